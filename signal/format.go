@@ -1,0 +1,110 @@
+package signal
+
+import (
+	"encoding/binary"
+	"math"
+)
+
+// An Encoding is the way one number is stored. All are little-endian.
+type Encoding uint8
+
+// The encodings that backends read directly. Readers convert anything else
+// (big-endian, companded, text) to the narrowest of these that loses nothing.
+const (
+	U8  Encoding = iota + 1 // unsigned byte
+	S8                      // signed byte
+	S16                     // signed 16 bits
+	S24                     // signed 24 bits, packed in three bytes
+	S32                     // signed 32 bits
+	F32                     // IEEE 754 single
+	F64                     // IEEE 754 double
+)
+
+var encodings = [...]struct {
+	name string
+	size int
+}{
+	U8: {"uint8", 1}, S8: {"int8", 1}, S16: {"int16", 2}, S24: {"int24", 3},
+	S32: {"int32", 4}, F32: {"float32", 4}, F64: {"float64", 8},
+}
+
+// Size returns the bytes that one number takes.
+func (e Encoding) Size() int { return encodings[e].size }
+
+// Float reports whether the encoding can hold NaN and infinities.
+func (e Encoding) Float() bool { return e == F32 || e == F64 }
+
+func (e Encoding) String() string { return encodings[e].name }
+
+// A Format describes packed frames. A frame holds one sample of each channel in
+// turn, and a complex sample is its real part followed by its imaginary part.
+//
+// A stored number x stands for the value (x - Zero) * Step.
+type Format struct {
+	Encoding   Encoding
+	Channels   int
+	Complex    bool
+	Zero, Step float64
+}
+
+// PCM returns the real format in which the encoding's full range spans -1 to 1.
+// Floating-point numbers stand for themselves.
+func PCM(e Encoding, channels int) Format {
+	f := Format{Encoding: e, Channels: channels, Step: 1}
+	if !e.Float() {
+		f.Step = math.Ldexp(1, 1-8*e.Size())
+	}
+	if e == U8 {
+		f.Zero = 128
+	}
+	return f
+}
+
+// Width returns how many numbers a frame holds.
+func (f Format) Width() int {
+	if f.Complex {
+		return 2 * f.Channels
+	}
+	return f.Channels
+}
+
+// FrameSize returns the bytes that one frame takes.
+func (f Format) FrameSize() int { return f.Width() * f.Encoding.Size() }
+
+// Decode fills dst with the values of the first len(dst) numbers in src, still
+// interleaved.
+func (f Format) Decode(dst []float64, src []byte) {
+	le, zero, step := binary.LittleEndian, f.Zero, f.Step
+	src = src[:len(dst)*f.Encoding.Size()]
+	switch f.Encoding {
+	case U8:
+		for i := range dst {
+			dst[i] = (float64(src[i]) - zero) * step
+		}
+	case S8:
+		for i := range dst {
+			dst[i] = (float64(int8(src[i])) - zero) * step
+		}
+	case S16:
+		for i := range dst {
+			dst[i] = (float64(int16(le.Uint16(src[2*i:]))) - zero) * step
+		}
+	case S24:
+		for i := range dst {
+			b := src[3*i : 3*i+3]
+			dst[i] = (float64(int32(b[0])|int32(b[1])<<8|int32(int8(b[2]))<<16) - zero) * step
+		}
+	case S32:
+		for i := range dst {
+			dst[i] = (float64(int32(le.Uint32(src[4*i:]))) - zero) * step
+		}
+	case F32:
+		for i := range dst {
+			dst[i] = (float64(math.Float32frombits(le.Uint32(src[4*i:]))) - zero) * step
+		}
+	case F64:
+		for i := range dst {
+			dst[i] = (math.Float64frombits(le.Uint64(src[8*i:])) - zero) * step
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package signal
+
+import (
+	"fmt"
+	"slices"
+)
+
+// An Op is an operation over a whole signal.
+type Op string
+
+// The operations. Forward transforms are X[k] = Σ x[j]·exp(-2πi·jk/n), unscaled.
+const (
+	FFT      Op = "fft"
+	IFFT     Op = "ifft"      // the inverse, scaled by 1/n
+	DFT      Op = "dft"       // the direct sum, with a sine and cosine per term
+	DFTRoots Op = "dft-roots" // the direct sum, with a table of the n roots of unity
+	Sigmoid  Op = "sigmoid"   // 1/(1+exp(-x)) of each value; it runs on the tensor engine
+)
+
+// Ops lists every operation.
+func Ops() []Op { return []Op{FFT, IFFT, DFT, DFTRoots, Sigmoid} }
+
+// ParseOp returns the operation of that name.
+func ParseOp(name string) (Op, error) {
+	if !slices.Contains(Ops(), Op(name)) {
+		return "", fmt.Errorf("unknown operation %q: use one of %v", name, Ops())
+	}
+	return Op(name), nil
+}
+
+// Fourier reports whether op is one that [Backend.Transform] takes.
+func (op Op) Fourier() bool { return op != Sigmoid }
