@@ -1,0 +1,5 @@
+package cpu
+
+import "github.com/spectrum/spectrum/signal/tensor"
+
+func newEngine() tensor.Engine { return nil }
