@@ -1,0 +1,94 @@
+package gen
+
+import (
+	"encoding/binary"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+)
+
+// noise returns the wave of term i. In a complex signal, noise is complex too.
+func (s Spec) noise(i int) wave {
+	t := s.Terms[i]
+	// Terms with one seed must differ, yet adding a tone must not change the noise.
+	stream := 0
+	for _, earlier := range s.Terms[:i] {
+		if earlier.Kind == White || earlier.Kind == Pink {
+			stream += 2
+		}
+	}
+	w := make(wave, 1, 2)
+	if s.complex() {
+		w = w[:2]
+	}
+	for part := range w {
+		w[part] = white(t.Seed, stream+part, math.Sqrt(1/float64(len(w))))
+		if t.Kind == Pink {
+			w[part] = pink(w[part])
+		}
+	}
+	return w
+}
+
+// white seeds a generator afresh for each block.
+func white(seed float64, stream int, rms float64) filler {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[0:], math.Float64bits(seed))
+	binary.LittleEndian.PutUint64(key[8:], uint64(stream))
+	state := rand.NewChaCha8(key)
+	random := rand.New(state)
+	return func(dst []float64, first int64) {
+		binary.LittleEndian.PutUint64(key[16:], uint64(first))
+		state.Seed(key)
+		for j := range dst {
+			dst[j] = rms * random.NormFloat64()
+		}
+	}
+}
+
+// A section is a filter of one pole and one zero.
+type section struct{ pole, zero, state float64 }
+
+// pinkFilter returns sections whose power response is 1/f within 0.3 dB, from
+// 1e-5 cycles per sample up. A pole every two octaves, and a zero an octave above
+// each, make a slope of 3 dB per octave. The first section corrects the top
+// octave, which sampling would leave 2 dB high.
+func pinkFilter() []section {
+	filter := []section{{zero: -0.11}}
+	for corner := 0.25; corner > 3e-7; corner /= 4 {
+		filter = append(filter, section{pole: math.Exp(-2 * math.Pi * corner), zero: math.Exp(-4 * math.Pi * corner)})
+	}
+	return filter
+}
+
+// noiseGain returns the RMS that the filter gives to white noise of RMS 1, by
+// integrating its power response over log frequency.
+func noiseGain(filter []section) float64 {
+	const steps, width = 400, 0.05 // from half the rate down to 1e-9 of it
+	power := 0.0
+	for i := range steps {
+		f := 0.5 * math.Exp(-(float64(i)+0.5)*width)
+		delay, response := cmplx.Rect(1, -2*math.Pi*f), complex128(1)
+		for _, s := range filter {
+			response *= (1 - complex(s.zero, 0)*delay) / (1 - complex(s.pole, 0)*delay)
+		}
+		power += 2 * f * width * real(response*cmplx.Conj(response))
+	}
+	return math.Sqrt(power)
+}
+
+func pink(white filler) filler {
+	filter := pinkFilter()
+	gain := 1 / noiseGain(filter)
+	return func(dst []float64, first int64) {
+		white(dst, first)
+		for j, v := range dst {
+			for i := range filter {
+				s := &filter[i]
+				out := v + s.state
+				s.state, v = s.pole*out-s.zero*v, out
+			}
+			dst[j] = gain * v
+		}
+	}
+}
