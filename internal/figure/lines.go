@@ -1,0 +1,128 @@
+package figure
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A Trace is a named line. Values beyond the Y axis are drawn at its end, and NaN
+// is left out.
+type Trace struct {
+	Name string
+	X    func(i int) float64 // ascending
+	Y    []float64
+}
+
+// A Mark is a labelled point. Where labels collide, the earlier one is drawn.
+type Mark struct {
+	X, Y  float64
+	Label string
+}
+
+// traceColour returns one of Okabe and Ito's colours, which colour-blind eyes can tell apart.
+func traceColour(i int) color.Color {
+	colours := [...]color.NRGBA{
+		{0, 114, 178, 255}, {213, 94, 0, 210}, {0, 158, 115, 210}, {204, 121, 167, 210}, {230, 159, 0, 210}, {86, 180, 233, 210},
+	}
+	return colours[i%len(colours)]
+}
+
+// drawLegend names the traces in a row, if there are several, and returns the room left.
+func (f Figure) drawLegend(page draw.Canvas) draw.Canvas {
+	if len(f.Traces) < 2 {
+		return page
+	}
+	const swatch, gap, most = 14, 5, 8
+	style := textStyle(9.5, ink)
+	style.YAlign = draw.YCenter
+	room := (page.Size().X-vg.Inch)/vg.Length(min(len(f.Traces), most)) - swatch - 3*gap
+	at := vg.Point{X: page.Min.X, Y: page.Max.Y - 5}
+	for i, trace := range f.Traces {
+		if i == most {
+			page.FillText(style, at, fmt.Sprintf("and %d more", len(f.Traces)-most))
+			break
+		}
+		page.StrokeLine2(draw.LineStyle{Color: traceColour(i), Width: 2}, at.X, at.Y, at.X+swatch, at.Y)
+		at.X += swatch + gap
+		name := fit(trace.Name, style, room)
+		page.FillText(style, at, name)
+		at.X += style.Width(name) + 2*gap
+	}
+	return draw.Crop(page, 0, 0, 0, -14)
+}
+
+// lines is the plot.Plotter of a figure's grid, traces and marks.
+type lines struct{ Figure }
+
+func (l lines) Plot(c draw.Canvas, chart *plot.Plot) {
+	grid := draw.LineStyle{Color: gridInk, Width: pixel}
+	(&plotter.Grid{Vertical: grid, Horizontal: grid}).Plot(c, chart)
+	for i, trace := range l.Traces {
+		l.drawTrace(c, trace, traceColour(i))
+	}
+	l.drawMarks(c)
+}
+
+func (l lines) point(c draw.Canvas, x, y float64) vg.Point {
+	return vg.Point{X: c.X(l.X.Position(x)), Y: c.Y(max(0, min(l.Y.Position(y), 1)))}
+}
+
+// drawTrace keeps the lowest and highest value of each pixel column, so that a
+// peak one bin wide stands at its full height.
+func (l lines) drawTrace(c draw.Canvas, trace Trace, colour color.Color) {
+	var path []vg.Point
+	columns := float64(c.Size().X / pixel)
+	for i := 0; i < len(trace.Y); {
+		x := trace.X(i)
+		if x < l.X.Min || x > l.X.Max || math.IsNaN(trace.Y[i]) {
+			i++
+			continue
+		}
+		edge := min(l.X.Value((math.Floor(l.X.Position(x)*columns)+1)/columns), l.X.Max)
+		low, high := i, i
+		for i++; i < len(trace.Y) && trace.X(i) < edge; i++ {
+			if trace.Y[i] < trace.Y[low] {
+				low = i
+			} else if trace.Y[i] > trace.Y[high] {
+				high = i
+			}
+		}
+		for _, j := range slices.Compact([]int{min(low, high), max(low, high)}) {
+			path = append(path, l.point(c, trace.X(j), trace.Y[j]))
+		}
+	}
+	// One path that crosses itself in every column is slow to rasterise.
+	const stretch = 32
+	for start := 0; start < len(path)-1; start += stretch {
+		c.StrokeLines(draw.LineStyle{Color: colour, Width: 1.5 * pixel}, path[start:min(start+stretch+1, len(path))])
+	}
+}
+
+func (l lines) drawMarks(c draw.Canvas) {
+	style := textStyle(8.5, ink)
+	var taken []vg.Rectangle
+	for _, mark := range l.Marks {
+		if mark.X < l.X.Min || mark.X > l.X.Max {
+			continue
+		}
+		at := l.point(c, mark.X, mark.Y)
+		c.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: 1.8, Shape: draw.CircleGlyph{}}, at)
+		label := fit(mark.Label, style, c.Size().X/3)
+		size := vg.Point{X: style.Width(label), Y: style.Font.Size}
+		corner := vg.Point{X: max(c.Min.X+3, min(at.X-size.X/2, c.Max.X-size.X)), Y: at.Y + 4}
+		box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
+		if !slices.ContainsFunc(taken, func(other vg.Rectangle) bool {
+			return box.Min.X < other.Max.X+3 && other.Min.X < box.Max.X+3 && box.Min.Y < other.Max.Y && other.Min.Y < box.Max.Y
+		}) {
+			taken = append(taken, box)
+			c.FillText(style, corner, label)
+		}
+	}
+}
