@@ -1,0 +1,148 @@
+// Package opencl drives GPUs through OpenCL 1.2, which it loads at run time.
+package opencl
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/spectrum/spectrum/gpu/driver"
+)
+
+// Driver is the OpenCL driver. It lists real GPUs before CPU devices.
+type Driver struct{}
+
+// Devices lists the devices of every platform.
+func (Driver) Devices() ([]driver.Info, error) {
+	found, err := discover()
+	var infos []driver.Info
+	for _, a := range found {
+		infos = append(infos, a.info)
+	}
+	return infos, err
+}
+
+// Open makes a context on one device.
+func (Driver) Open(index int) (driver.Device, error) {
+	found, err := discover()
+	if err != nil {
+		return nil, err
+	}
+	d := &device{adapter: found[index], queues: map[*queue]struct{}{}}
+	properties := [...]uintptr{contextPlatform, d.platform, 0}
+	var s status
+	d.context = cl.CreateContext.Call(uintptr(unsafe.Pointer(&properties)), 1, uintptr(unsafe.Pointer(&d.id)), 0, 0, uintptr(unsafe.Pointer(&s)))
+	if s != 0 {
+		return nil, s.err("opening the device")
+	}
+	if d.mapper, err = d.commandQueue(); err != nil {
+		cl.ReleaseContext.Call(d.context)
+		return nil, err
+	}
+	return d, nil
+}
+
+// An adapter is a device that has been found.
+type adapter struct {
+	platform, id uintptr
+	info         driver.Info
+}
+
+var discover = sync.OnceValues(func() ([]adapter, error) {
+	if err := load(); err != nil {
+		return nil, fmt.Errorf("%w: the OpenCL library did not load (%w); %s", driver.ErrNoDevice, err, advice())
+	}
+	// Both calls fail, and leave the count at 0, when there is nothing to list.
+	var platforms [32]uintptr
+	var count uint32
+	cl.GetPlatformIDs.Call(uintptr(len(platforms)), uintptr(unsafe.Pointer(&platforms)), uintptr(unsafe.Pointer(&count)))
+	var gpus, cpus []adapter
+	for _, platform := range platforms[:min(int(count), len(platforms))] {
+		var ids [64]uintptr
+		count = 0
+		cl.GetDeviceIDs.Call(platform, deviceTypeCPU|deviceTypeGPU|deviceTypeAccelerator, uintptr(len(ids)), uintptr(unsafe.Pointer(&ids)), uintptr(unsafe.Pointer(&count)))
+		for _, id := range ids[:min(int(count), len(ids))] {
+			switch a := (adapter{platform, id, describe(id)}); {
+			case !usable(id):
+			case a.info.Emulated:
+				cpus = append(cpus, a)
+			default:
+				gpus = append(gpus, a)
+			}
+		}
+	}
+	found := slices.Concat(gpus, cpus)
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%w: no OpenCL 1.2 runtime offers one; %s", driver.ErrNoDevice, advice())
+	}
+	for i := range found {
+		found[i].info.Index = i
+	}
+	return found, nil
+})
+
+func advice() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "use --backend metal"
+	case "windows":
+		return "install your GPU maker's current driver"
+	}
+	return "install your GPU's runtime (intel-opencl-icd, mesa-opencl-icd, ROCm or NVIDIA's driver), or pocl-opencl-icd to run kernels on the CPU"
+}
+
+func usable(id uintptr) bool {
+	return property[uint32](id, deviceAvailable) != 0 && property[uint32](id, deviceCompilerAvailable) != 0 &&
+		textProperty(id, deviceVersion) >= "OpenCL 1.2"
+}
+
+func describe(id uintptr) driver.Info {
+	emulated := property[uint64](id, deviceType)&deviceTypeCPU != 0
+	unified := emulated || property[uint32](id, deviceHostUnifiedMemory) != 0
+	return driver.Info{
+		Driver:      "opencl",
+		Name:        strings.TrimSpace(textProperty(id, deviceName)),
+		Version:     strings.TrimSpace(textProperty(id, deviceVersion)) + ", driver " + textProperty(id, driverVersion),
+		SharedBytes: int(property[uint64](id, deviceLocalMemSize)),
+		MaxThreads:  min(property[int](id, deviceMaxWorkGroupSize), property[[16]int](id, deviceMaxWorkItemSizes)[0]),
+		Units:       int(property[uint32](id, deviceMaxComputeUnits)),
+		MaxBuffer:   property[int64](id, deviceMaxMemAllocSize),
+		Memory:      property[int64](id, deviceGlobalMemSize),
+		Align:       max(16, int(property[uint32](id, deviceMemBaseAddrAlign))/8),
+		Unified:     unified,
+		Direct:      unified,
+		Emulated:    emulated,
+	}
+}
+
+type device struct {
+	adapter
+	context uintptr
+	mapper  uintptr // the command queue that maps and unmaps host memory
+
+	mu     sync.Mutex
+	queues map[*queue]struct{}
+}
+
+func (d *device) commandQueue() (uintptr, error) {
+	var s status
+	handle := cl.CreateCommandQueue.Call(d.context, d.id, queueProfilingEnable, uintptr(unsafe.Pointer(&s)))
+	return handle, s.err("making a queue")
+}
+
+// drain waits for the work on every queue.
+func (d *device) drain() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for q := range d.queues {
+		cl.Finish.Call(q.handle)
+	}
+}
+
+func (d *device) Free() {
+	cl.ReleaseCommandQueue.Call(d.mapper)
+	cl.ReleaseContext.Call(d.context)
+}
