@@ -1,0 +1,57 @@
+// Package tui is spectrum's terminal interface: a header, one of five views, and
+// a footer of keys.
+//
+// The root model owns the subject, which is what is being analysed and how. Each
+// view gets a copy when it changes, starts jobs that call package signal, and
+// draws their latest results. Nothing blocks, and a newer job cancels an older one.
+package tui
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spectrum/spectrum/signal"
+)
+
+// A View is one of the interface's screens.
+type View int
+
+// The views, in the order of their tabs.
+const (
+	Spectrum View = iota
+	Spectrogram
+	Measure
+	Compare
+	Learn
+)
+
+// Config is what the command line hands to the interface.
+type Config struct {
+	// Sources names the signals to overlay. With none it is "demo".
+	Sources []string
+
+	// Open opens a source by any name that the command line takes, without
+	// applying Apply. The interface closes it. ctx lasts as long as the source.
+	Open func(ctx context.Context, name string) (signal.Source, error)
+
+	// Flags are the arguments that steer Open, such as "--rate", "48k". They
+	// become part of the command line that reproduces a view.
+	Flags []string
+
+	Backends signal.Backends
+	Backend  string // "auto" if empty
+
+	Settings signal.Settings
+	Op       signal.Op   // FFT if empty
+	Apply    string      // element-wise steps, as --apply takes them
+	Axis     signal.Axis // of frequency; linear if empty
+	Lines    bool        // draw without braille
+	View     View        // the one to start in
+}
+
+// Run shows the interface until the user quits or ctx ends. It reads keys from
+// the terminal even when standard input is the signal. If a source in the
+// configuration cannot be opened, it returns that error.
+func Run(ctx context.Context, config Config) error {
+	return errors.New("the terminal interface is not built yet")
+}
