@@ -1,0 +1,201 @@
+package ir
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strconv"
+)
+
+// Registers that the emitter keeps for itself.
+const (
+	neonScratch = "R24" // an address being formed
+	neonPool    = "R25" // the constants
+	neonStack   = "R26" // the aligned spill slots
+	neonSpare   = 31    // a vector for the steps of one instruction
+)
+
+type neon struct {
+	function
+	formed Addr // the base and index whose sum is in neonScratch
+	pooled bool
+}
+
+func emitNEON(file *assembly, k *Kernel, symbol string) {
+	if slices.ContainsFunc(k.code, func(in *instr) bool { return in.kind == loadAs }) {
+		k.Registers = neonSpare
+	}
+	code, slots := k.allocate()
+	var free []string
+	for r := range 24 {
+		if r != 18 { // the platform's own
+			free = append(free, "R"+strconv.Itoa(r))
+		}
+	}
+	n, stack := &neon{function: function{Kernel: k, file: file, ints: assignInts(k.code, free)}}, 0
+	if slots > 0 {
+		stack = 16*slots + 16
+		n.printf("ADD $16, RSP, %s", neonStack)
+	}
+	for _, p := range code {
+		if p.kind >= intParam {
+			n.formed = Addr{}
+			n.integer(p.instr)
+		} else {
+			n.vector(p)
+		}
+	}
+	n.printf("RET")
+	if n.pooled {
+		n.lines = slices.Insert(n.lines, 0, "MOVD $k<>(SB), "+neonPool)
+	}
+	n.finish(symbol, stack)
+}
+
+func (n *neon) sum(a Addr, to string) {
+	n.printf("ADD %s<<%d, %s, %s", n.ints[a.index], bits.TrailingZeros(uint(a.scale)), n.ints[a.base], to)
+}
+
+// base returns a register that holds a without its constant offset.
+func (n *neon) base(a Addr) string {
+	if a.index == nil {
+		return n.ints[a.base]
+	}
+	if a.offset = 0; a != n.formed {
+		n.sum(a, neonScratch)
+		n.formed = a
+	}
+	return neonScratch
+}
+
+func (n *neon) address(a Addr) string { return fmt.Sprintf("%d(%s)", n.displacement(a), n.base(a)) }
+
+func (n *neon) constant(pattern []byte) string {
+	n.pooled = true
+	return fmt.Sprintf("%d(%s)", n.file.constant(pattern), neonPool)
+}
+
+func (n *neon) memory(o operand) string {
+	if o.constant != nil {
+		return n.constant(o.constant)
+	}
+	return fmt.Sprintf("%d(%s)", 16*o.slot, neonStack)
+}
+
+func (n *neon) vector(p placed) {
+	d := p.dst.reg
+	switch p.kind {
+	case compute:
+		n.compute(p)
+	case load:
+		n.printf("FMOVQ %s, F%d", n.address(p.addr), d)
+	case loadPair:
+		n.printf("FMOV[D|Q] %s, F%d", n.address(p.addr), d)
+	case loadAs:
+		n.convert(Encoding(p.imm), p.addr, d)
+	case broadcast:
+		base := n.base(p.addr)
+		if offset := n.displacement(p.addr); offset != 0 {
+			n.printf("ADD $%d, %s, %s", offset, base, neonScratch)
+			base, n.formed = neonScratch, Addr{}
+		}
+		n.printf("VLD1R (%s), [V%d.%s]", base, d, pick(n.Target, "S4", "D2"))
+	case scalarParam:
+		places, _ := n.frame()
+		n.printf("FMOV[S|D] %s, F%d", places[p.param], d)
+		n.printf("VDUP V%d.%s[0], V%[1]d.%[3]s", d, pick(n.Target, "S", "D"), pick(n.Target, "S4", "D2"))
+	case store:
+		n.printf("FMOVQ F%d, %s", p.args[0].reg, n.address(p.addr))
+	case prefetch:
+		n.printf("PRFM %s, PLDL1KEEP", n.address(p.addr))
+	case move:
+		switch src := p.args[0]; {
+		case p.dst.memory():
+			n.printf("FMOVQ F%d, %s", src.reg, n.memory(p.dst))
+		case src.memory():
+			n.printf("FMOVQ %s, F%d", n.memory(src), d)
+		case src.reg != d:
+			n.printf("VMOV V%d.B16, V%d.B16", src.reg, d)
+		}
+	}
+}
+
+func (n *neon) compute(p placed) {
+	regs, names := []int{p.dst.reg}, []string{strconv.Itoa(p.dst.reg)}
+	for _, o := range p.args {
+		regs, names = append(regs, o.reg), append(names, strconv.Itoa(o.reg))
+	}
+	switch {
+	case p.lane > 0:
+		second := uint32(p.lane-1) << pick(n.Target, 21, 11)
+		n.word(p.op.NEON+strconv.Itoa(p.lane-1), p.op.byLane|second, regs...)
+	case p.op.Word != 0:
+		n.word(p.op.NEON, p.op.Word, regs...)
+	default:
+		n.printf("%s", expand(p.op.NEON, p.imm, names...))
+	}
+}
+
+// word emits a float instruction through a macro named after it, such as
+// FADD_S(d, n, m). A digit after the mnemonic is the lane of m that it takes.
+func (n *neon) word(mnemonic string, word uint32, regs ...int) {
+	n.encoded(mnemonic+pick(n.Target, "_S", "_D"), word|pick[uint32](n.Target, 0, 1<<22), regs...)
+}
+
+func (n *neon) encoded(name string, word uint32, regs ...int) {
+	if len(regs) == 2 {
+		n.file.define(fmt.Sprintf("#define %s(d, n) WORD $(%#x | (n<<5) | d)", name, word))
+		n.printf("%s(%d, %d)", name, regs[0], regs[1])
+		return
+	}
+	n.file.define(fmt.Sprintf("#define %s(d, n, m) WORD $(%#x | (m<<16) | (n<<5) | d)", name, word))
+	n.printf("%s(%d, %d, %d)", name, regs[0], regs[1], regs[2])
+}
+
+func (n *neon) convert(e Encoding, a Addr, r int) {
+	n.printf("FMOVQ %s, F%d", n.address(a), r)
+	if e == F32 {
+		n.encoded("FCVTL", 0x0e617800, r, r)
+		return
+	}
+	if shift := 8 * (n.Size - e.Size()); shift > 0 {
+		n.printf("FMOVQ %s, F%d", n.constant(topBytes(e.Size(), n.Size)), neonSpare)
+		n.printf("VTBL V%d.B16, [V%d.B16], V%[2]d.B16", neonSpare, r)
+		if e == U8 {
+			n.printf("VUSHR $%d, V%d.%s, V%[2]d.%[3]s", shift, r, pick(n.Target, "S4", "D2"))
+		} else {
+			n.encoded(n.precision(fmt.Sprintf("SSHR%d_[S|D]", shift)), 0x4f000400|uint32(16*n.Size-shift)<<16, r, r)
+		}
+	}
+	n.word("SCVTF", 0x4e21d800, r, r)
+}
+
+func (n *neon) integer(in *instr) {
+	to, other := n.ints[in.to], n.ints[in.addr.index]
+	switch in.kind {
+	case intParam:
+		places, _ := n.frame()
+		n.printf("MOVD %s, %s", places[in.param], to)
+	case intLoad:
+		n.printf("MOVW %s, %s", n.address(in.addr), to)
+	case intAddress, intAdvance:
+		from, offset := n.ints[in.addr.base], n.displacement(in.addr)
+		if in.addr.scale < 0 {
+			n.printf("SUB %s, %s", other, to)
+		} else if in.addr.index != nil {
+			n.sum(in.addr, to)
+			from = to
+		}
+		if offset != 0 || from != to {
+			n.printf("ADD $%d, %s, %s", offset, from, to)
+		}
+	case intWrap:
+		n.printf("SUBS %s, %s, %s; CSEL GE, %[3]s, %[2]s, %[2]s", other, to, neonScratch)
+	case loopBegin:
+		n.printf("CMP $0, %s; BLE done%d", to, in.to.id)
+		n.printf("loop%d:", in.to.id)
+	case loopEnd:
+		n.printf("SUBS $1, %s; BNE loop%d", to, in.to.id)
+		n.printf("done%d:", in.to.id)
+	}
+}

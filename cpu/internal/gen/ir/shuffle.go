@@ -1,0 +1,120 @@
+package ir
+
+// x86 shuffles are cheapest within 128-bit blocks, so the ones here stay inside
+// blocks where they can, and callers live with the order of lanes that results.
+
+var (
+	opEven = &Op{X86: "VSHUFP[S $0x88|D $0], {b}, {a}, {d}", NEON: "VUZP1 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
+	opOdd  = &Op{X86: "[VSHUFPS $0xdd,|VUNPCKHPD] {b}, {a}, {d}", NEON: "VUZP2 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
+	opLow  = &Op{X86: "VUNPCKLP[S|D] {b}, {a}, {d}", NEON: "VZIP1 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
+	opHigh = &Op{X86: "VUNPCKHP[S|D] {b}, {a}, {d}", NEON: "VZIP2 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
+
+	opEvenBlocks = &Op{X86: "VINSERTF128 $1, {b:x}, {a}, {d}", AVX512: "VSHUFF64X2 $0x88, {b}, {a}, {d}"}
+	opOddBlocks  = &Op{X86: "VPERM2F128 $0x31, {b}, {a}, {d}", AVX512: "VSHUFF64X2 $0xdd, {b}, {a}, {d}"}
+
+	opPermute      = &Op{X86: "VPERMPS {b}, {a}, {d}", NEON: "VTBL V{a}.B16, [V{b}.B16], V{d}.B16"}
+	opPermuteFixed = &Op{X86: "VPERMPD ${n}, {a}, {d}"}
+)
+
+// Order returns which of the Lanes pairs each lane holds after [Kernel.Unzip].
+func (t Target) Order() []int {
+	if t.Lanes == 1 {
+		return []int{0}
+	}
+	order, pairs := make([]int, t.Lanes), 8/t.Size // pairs in a block
+	for lane := range order {
+		block, within := lane/(2*pairs), lane%(2*pairs)
+		order[lane] = within/pairs*t.Lanes/2 + block*pairs + within%pairs
+	}
+	return order
+}
+
+// Unzip separates the pairs in a and then b into their first and second members,
+// in [Target.Order].
+func (k *Kernel) Unzip(a, b *Vec) (first, second *Vec) {
+	if k.Lanes == 1 {
+		return a, b
+	}
+	return k.Apply(opEven, 0, a, b), k.Apply(opOdd, 0, a, b)
+}
+
+// Zip undoes [Kernel.Unzip].
+func (k *Kernel) Zip(first, second *Vec) (a, b *Vec) {
+	if k.Lanes == 1 {
+		return first, second
+	}
+	return k.Apply(opLow, 0, first, second), k.Apply(opHigh, 0, first, second)
+}
+
+// Transpose returns the columns of a square of Lanes rows.
+func (k *Kernel) Transpose(rows []*Vec) []*Vec {
+	if k.Lanes == 1 {
+		return rows
+	}
+	block := 16 / k.Size
+	var mixed []*Vec
+	for i := 0; i < k.Lanes; i += block {
+		mixed = append(mixed, k.deal(rows[i:i+block], opEven, opOdd)...)
+	}
+	columns := make([]*Vec, k.Lanes)
+	for i := range block {
+		var same []*Vec
+		for j := i; j < k.Lanes; j += block {
+			same = append(same, mixed[j])
+		}
+		for j, v := range k.deal(same, opEvenBlocks, opOddBlocks) {
+			columns[i+j*block] = v
+		}
+	}
+	return columns
+}
+
+// deal transposes n rows of n parts by separating even from odd parts log2(n) times.
+func (k *Kernel) deal(rows []*Vec, even, odd *Op) []*Vec {
+	n := len(rows)
+	for done := 1; done < n; done *= 2 {
+		next := make([]*Vec, n)
+		for i := range n / 2 {
+			next[i] = k.Apply(even, 0, rows[2*i], rows[2*i+1])
+			next[n/2+i] = k.Apply(odd, 0, rows[2*i], rows[2*i+1])
+		}
+		rows = next
+	}
+	return rows
+}
+
+// Permute returns the vector whose lane i is lane from(i) of v.
+func (k *Kernel) Permute(v *Vec, from func(lane int) int) *Vec {
+	identity := true
+	for lane := range k.Lanes {
+		identity = identity && from(lane) == lane
+	}
+	if identity {
+		return v
+	}
+	if k.ISA == NEON {
+		return k.Apply(opPermute, 0, k.pattern(littleEndian(1, k.sources(from, 1)...), ""), v)
+	}
+	words := k.sources(from, 4)
+	if k.ISA == AVX2 {
+		control, whole := 0, true
+		for i := range 4 {
+			whole = whole && words[2*i]%2 == 0 && words[2*i+1] == words[2*i]+1
+			control |= int(words[2*i]/2) << (2 * i)
+		}
+		if whole {
+			return k.Apply(opPermuteFixed, control, v)
+		}
+	}
+	return k.Apply(opPermute, 0, k.pattern(littleEndian(4, words...), ""), v)
+}
+
+// sources restates a permutation of lanes as one of parts of size bytes.
+func (k *Kernel) sources(from func(int) int, size int) []uint64 {
+	parts := k.Size / size
+	indexes := make([]uint64, k.Lanes*parts)
+	for i := range indexes {
+		indexes[i] = uint64(from(i/parts)*parts + i%parts)
+	}
+	return indexes
+}
