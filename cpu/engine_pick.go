@@ -1,0 +1,47 @@
+package cpu
+
+import (
+	"sync/atomic"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
+
+// A picking is an indexed copy, with one piece for each index.
+type picking[T tensor.Element] struct {
+	tensor.PickJob
+	outside atomic.Bool
+}
+
+func (e *typedEngine[T, W]) runPick(job tensor.PickJob) error {
+	p := &picking[T]{PickJob: job}
+	spread(p, job.Outer*job.Inner, grainSize/4)
+	if p.outside.Load() {
+		return tensor.ErrIndex
+	}
+	return nil
+}
+
+func (p *picking[T]) runPieces(_, lo, hi int) {
+	wide, narrow := elementsOf[T](&p.Wide), elementsOf[T](&p.Narrow)[lo:hi]
+	length, inner := p.Length, p.Inner
+	block, column := lo/inner*length*inner, lo%inner
+	for i, index := range elementsOf[int32](&p.Index)[lo:hi] {
+		at := block + int(index)*inner + column
+		switch {
+		case index == p.Ignore:
+			if !p.Scatter {
+				narrow[i] = 0
+			}
+		case uint(index) >= uint(length):
+			p.outside.Store(true)
+			return
+		case p.Scatter:
+			wide[at] = narrow[i]
+		default:
+			narrow[i] = wide[at]
+		}
+		if column++; column == inner {
+			block, column = block+length*inner, 0
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package cpu
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
+
+// A rectangle is a strided matrix in some slice.
+type rectangle struct {
+	offset                  int
+	rows, columns           int
+	rowStride, columnStride int
+}
+
+// dense reports whether the elements lie one after another.
+func (r rectangle) dense() bool {
+	return (r.columnStride == 1 || r.columns == 1) && (r.rowStride == r.columns || r.rows == 1)
+}
+
+// packed returns the dense rectangle of the same shape at the start of a slice.
+func (r rectangle) packed() rectangle { return rectangle{0, r.rows, r.columns, r.columns, 1} }
+
+func (r rectangle) transposed() rectangle {
+	return rectangle{r.offset, r.columns, r.rows, r.columnStride, r.rowStride}
+}
+
+// shortRun is the length under which starting a loop costs more than running it.
+const shortRun = 16
+
+// copyRectangle copies between two rectangles of one shape.
+func copyRectangle[T tensor.Element](dst []T, to rectangle, src []T, from rectangle) {
+	if to.dense() && from.dense() {
+		copy(dst[to.offset:], src[from.offset:][:from.rows*from.columns])
+		return
+	}
+	lengthwise := from.rowStride == 1 && from.columnStride > 1 && from.rows >= shortRun
+	if lengthwise || from.columns < min(from.rows, shortRun) {
+		to, from = to.transposed(), from.transposed()
+	}
+	for row := range from.rows {
+		d, s := to.offset+row*to.rowStride, from.offset+row*from.rowStride
+		if to.columnStride == 1 && from.columnStride == 1 {
+			copy(dst[d:], src[s:s+from.columns])
+		} else {
+			copyRun(dst, d, to.columnStride, src, s, from.columnStride, from.columns)
+		}
+	}
+}
+
+// copyRun copies n strided elements. It checks the bounds of both ends only,
+// which nearly doubles its speed.
+func copyRun[T tensor.Element](dst []T, d, dStride int, src []T, s, sStride, n int) {
+	_, _ = dst[d+(n-1)*dStride], src[s+(n-1)*sStride]
+	to, from := unsafe.Pointer(&dst[d]), unsafe.Pointer(&src[s])
+	dStride *= int(unsafe.Sizeof(dst[0]))
+	sStride *= int(unsafe.Sizeof(dst[0]))
+	for d, s = 0, 0; n >= 4; n -= 4 {
+		p, q := unsafe.Add(to, d), unsafe.Add(from, s)
+		*(*T)(p) = *(*T)(q)
+		*(*T)(unsafe.Add(p, dStride)) = *(*T)(unsafe.Add(q, sStride))
+		*(*T)(unsafe.Add(p, 2*dStride)) = *(*T)(unsafe.Add(q, 2*sStride))
+		*(*T)(unsafe.Add(p, 3*dStride)) = *(*T)(unsafe.Add(q, 3*sStride))
+		d, s = d+4*dStride, s+4*sStride
+	}
+	for ; n > 0; n-- {
+		*(*T)(unsafe.Add(to, d)) = *(*T)(unsafe.Add(from, s))
+		d, s = d+dStride, s+sStride
+	}
+}
+
+// convertRectangle packs a rectangle of another type into dst.
+func convertRectangle[T, S tensor.Element](dst []T, src []S, from rectangle) {
+	whole := tensor.TypeOf[T]() == tensor.Int32
+	for row := range from.rows {
+		out, s := dst[row*from.columns:][:from.columns], from.offset+row*from.rowStride
+		for i := range out {
+			if whole {
+				out[i] = T(saturate(float64(src[s])))
+			} else {
+				out[i] = T(src[s])
+			}
+			s += from.columnStride
+		}
+	}
+}
+
+// saturate rounds toward zero to the nearest int32. Go leaves that to the
+// processor for NaN and for values out of range.
+func saturate(v float64) int32 {
+	switch {
+	case math.Abs(v) <= math.MaxInt32:
+		return int32(v)
+	case v > 0:
+		return math.MaxInt32
+	case v < 0:
+		return math.MinInt32
+	}
+	return 0
+}

@@ -1,0 +1,228 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
+
+const (
+	// stripWidth is how many columns are reduced together: whole pages of each row.
+	stripWidth = 4096
+
+	// foldWidth is how many accumulators narrower rows are spread over.
+	foldWidth = 512
+
+	// foldDepth is how many values an accumulator takes before it passes its sum
+	// on to a wider type, which keeps rounding errors from growing with the length.
+	foldDepth = 64
+
+	// enoughPieces keeps all cores busy. It is fixed, so that sums round alike on every machine.
+	enoughPieces = 64
+)
+
+// A reduction is a reduce job cut into strips of columns. If those are few, each
+// is cut along the axis too, and the results of these sections are then combined.
+type reduction[T tensor.Element, W float64 | int64] struct {
+	tensor.ReduceJob
+	kernels          *tensorKernels[T]
+	op               tensor.Op
+	neutral          scalarOperand[T]
+	indexed          bool
+	strips, sections int
+	sectionRows      int
+	partial          outcome[W] // by section, then by element of Dst
+	buffers          perWorker[stripBuffers[T, W]]
+}
+
+// An outcome is the result so far for some columns, and the position of each extreme.
+type outcome[W float64 | int64] struct {
+	values    []W
+	positions []int32
+}
+
+func (o outcome[W]) slice(lo, n int) outcome[W] {
+	return outcome[W]{o.values[lo : lo+n], o.positions[lo : lo+n]}
+}
+
+type stripBuffers[T tensor.Element, W float64 | int64] struct {
+	folded    [stripWidth]T
+	values    [stripWidth]W
+	positions [stripWidth]int32
+}
+
+func (e *typedEngine[T, W]) runReduce(job tensor.ReduceJob) {
+	r := e.reduces.get()
+	r.ReduceJob, r.kernels, r.indexed = job, &e.kernels, job.Index.Buffer != nil
+	r.chooseOp()
+	r.strips = piecesOf(r.Inner, stripWidth)
+	width := min(r.Inner, stripWidth)
+	r.sectionRows = max(piecesOf(r.Length, piecesOf(enoughPieces, r.Outer*r.strips)), grainSize/width, foldDepth)
+	r.sections = piecesOf(r.Length, r.sectionRows)
+	if n := r.sections * r.Outer * r.Inner; r.sections > 1 && n > len(r.partial.values) {
+		r.partial = outcome[W]{make([]W, n), make([]int32, n)}
+	}
+	r.buffers.reserve()
+	spread(r, r.Outer*r.sections*r.strips, piecesOf(grainSize, min(r.Length, r.sectionRows)*width))
+	if r.sections > 1 {
+		r.joinSections()
+	}
+	r.ReduceJob = tensor.ReduceJob{}
+	e.reduces.put(r)
+}
+
+func (r *reduction[T, W]) chooseOp() {
+	neutral := 0.0
+	switch r.op = tensor.OpAdd; r.Kind {
+	case tensor.Largest:
+		r.op, neutral = tensor.OpMax, math.Inf(-1)
+	case tensor.Smallest:
+		r.op, neutral = tensor.OpMin, math.Inf(1)
+	}
+	if r.Src.Type == tensor.Int32 {
+		neutral = float64(saturate(neutral))
+	}
+	r.neutral.set(T(neutral))
+}
+
+func (r *reduction[T, W]) runPieces(worker, lo, hi int) {
+	buffers, src := r.buffers.of(worker), elementsOf[T](&r.Src)
+	if r.Inner == 1 && r.Length < shortAxis {
+		r.reduceShortRows(buffers, src, lo, hi)
+		return
+	}
+	for piece := lo; piece < hi; piece++ {
+		column, section, outer := piece%r.strips*stripWidth, piece/r.strips%r.sections, piece/r.strips/r.sections
+		width, at := min(stripWidth, r.Inner-column), outer*r.Inner+column
+		out := outcome[W]{buffers.values[:width], buffers.positions[:width]}
+		if r.sections > 1 {
+			out = r.partial.slice(section*r.Outer*r.Inner+at, width)
+		}
+		first := section * r.sectionRows
+		r.reduceStrip(out, src[outer*r.Length*r.Inner+column:], first, min(first+r.sectionRows, r.Length), buffers)
+		if r.sections == 1 {
+			r.finish(at, out)
+		}
+	}
+}
+
+// shortAxis is the number of values under which plain loops beat calls to vector code.
+const shortAxis = 64
+
+// reduceShortRows does pieces that are a few neighbouring values each, a column at a time.
+func (r *reduction[T, W]) reduceShortRows(buffers *stripBuffers[T, W], src []T, lo, hi int) {
+	for batch := stripWidth / r.Length; lo < hi; lo += batch {
+		n := min(batch, hi-lo)
+		out := outcome[W]{buffers.values[:n], buffers.positions[:n]}
+		r.start(out, 0)
+		for position := range r.Length {
+			absorb(r.op, out, src[lo*r.Length+position:], r.Length, position)
+		}
+		r.finish(lo, out)
+	}
+}
+
+func (r *reduction[T, W]) start(out outcome[W], position int) {
+	for i := range out.values {
+		out.values[i], out.positions[i] = W(r.neutral[0]), int32(position)
+	}
+}
+
+// reduceStrip reduces rows first up to end of the columns that start at x.
+func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buffers *stripBuffers[T, W]) {
+	r.start(out, first)
+	width := len(out.values)
+	wideSum := r.Kind == tensor.Average && r.Src.Type == tensor.Int32
+	if wideSum || r.indexed && r.Inner > 1 || (end-first)*width < shortAxis {
+		for row := first; row < end; row++ {
+			absorb(r.op, out, x[row*r.Inner:], 1, row)
+		}
+		return
+	}
+	together := 1 // rows, which must be neighbours in memory
+	for width == r.Inner && 2*together*width <= foldWidth && 4*together <= end-first {
+		together *= 2
+	}
+	for row := first; row < end; row += together * foldDepth {
+		folded := r.fold(buffers.folded[:together*width], x[row*r.Inner:], min(together*foldDepth, end-row), together)
+		for ; len(folded) > 0; folded = folded[width:] {
+			absorb(r.op, out, folded, 1, row)
+		}
+	}
+	if r.indexed {
+		// So far the position is only that of the batch which holds the extreme.
+		out.positions[0] += int32(max(slices.Index(x[out.positions[0]:end], T(out.values[0])), 0))
+		if out.values[0] == W(r.neutral[0]) {
+			out.positions[0] = int32(first)
+		}
+	}
+}
+
+// fold combines rows of x, some together at a time, with vector code. It returns
+// the few rows that are left. The accumulator is the second operand, which skips NaN.
+func (r *reduction[T, W]) fold(acc, x []T, rows, together int) []T {
+	width := len(acc) / together
+	r.kernels.withScalar(tensor.OpSet, acc, acc, &r.neutral)
+	for row := 0; row < rows; row += together {
+		n := min(together, rows-row) * width
+		r.kernels.withVector(r.op, acc[:n], x[row*r.Inner:][:n], acc[:n])
+	}
+	for ; together > 1 && len(acc) >= 2*vectorQuantum; together /= 2 {
+		upper := acc[len(acc)/2:]
+		acc = acc[:len(upper)]
+		r.kernels.withVector(r.op, acc, upper, acc)
+	}
+	return acc
+}
+
+// absorb takes one more value for each column into out. The values are stride apart in x.
+func absorb[T tensor.Element | int64, W float64 | int64](op tensor.Op, out outcome[W], x []T, stride, position int) {
+	values := out.values
+	switch op {
+	case tensor.OpMax:
+		for i, best := range values {
+			if v := W(x[i*stride]); v > best {
+				values[i], out.positions[i] = v, int32(position)
+			}
+		}
+	case tensor.OpMin:
+		for i, best := range values {
+			if v := W(x[i*stride]); v < best {
+				values[i], out.positions[i] = v, int32(position)
+			}
+		}
+	default:
+		for i := range values {
+			values[i] += W(x[i*stride])
+		}
+	}
+}
+
+func (r *reduction[T, W]) joinSections() {
+	n := r.Outer * r.Inner
+	out := r.partial.slice(0, n)
+	for section := 1; section < r.sections; section++ {
+		absorb(r.op, out, r.partial.values[section*n:], 1, section*r.sectionRows)
+	}
+	if r.indexed {
+		for i, position := range out.positions {
+			out.positions[i] = r.partial.positions[int(position)/r.sectionRows*n+i]
+		}
+	}
+	r.finish(0, out)
+}
+
+// finish stores results, from element at of the destination on.
+func (r *reduction[T, W]) finish(at int, out outcome[W]) {
+	dst := elementsOf[T](&r.Dst)[at:]
+	for i, v := range out.values {
+		if r.Kind == tensor.Average {
+			v /= W(r.Length)
+		}
+		dst[i] = T(v)
+	}
+	if r.indexed {
+		copy(elementsOf[int32](&r.Index)[at:], out.positions)
+	}
+}

@@ -1,0 +1,167 @@
+package tensor
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+)
+
+// Sum sets dst to the sum of x over the given axes, which dst lacks. With no
+// axes it sums all of x, and dst is any tensor of one element.
+func Sum(dst, x Tensor, axes ...int) error {
+	return named("Sum", reduce(Total, dst, Tensor{}, x, axes), dst, x)
+}
+
+// Mean is like [Sum], divided by the number of values. The mean of no floats is NaN.
+func Mean(dst, x Tensor, axes ...int) error {
+	return named("Mean", reduce(Average, dst, Tensor{}, x, axes), dst, x)
+}
+
+// Max is like [Sum], for the largest value. It skips NaN, as if it were -Inf.
+func Max(dst, x Tensor, axes ...int) error {
+	return named("Max", reduce(Largest, dst, Tensor{}, x, axes), dst, x)
+}
+
+// Min is like [Sum], for the smallest value. It skips NaN, as if it were +Inf.
+func Min(dst, x Tensor, axes ...int) error {
+	return named("Min", reduce(Smallest, dst, Tensor{}, x, axes), dst, x)
+}
+
+// MaxIndex is [Max], and also sets index, an int32 tensor shaped like dst, to
+// the row-major position of the first largest value among the reduced axes.
+func MaxIndex(dst, index, x Tensor, axes ...int) error {
+	index.err = index.Err()
+	return named("MaxIndex", reduce(Largest, dst, index, x, axes), dst, index, x)
+}
+
+// MinIndex is [MaxIndex] for [Min].
+func MinIndex(dst, index, x Tensor, axes ...int) error {
+	index.err = index.Err()
+	return named("MinIndex", reduce(Smallest, dst, index, x, axes), dst, index, x)
+}
+
+// ArgMax brings the first largest value of x, and its row-major position, to the host.
+func ArgMax(x Tensor) (index int, value float64, err error) {
+	index, value, err = argExtreme(Largest, x)
+	return index, value, named("ArgMax", err, x)
+}
+
+// ArgMin is [ArgMax] for the smallest value.
+func ArgMin(x Tensor) (index int, value float64, err error) {
+	index, value, err = argExtreme(Smallest, x)
+	return index, value, named("ArgMin", err, x)
+}
+
+func argExtreme(kind Reduction, x Tensor) (int, float64, error) {
+	if err := x.Err(); err != nil {
+		return 0, 0, err
+	}
+	var tmp scratch
+	defer tmp.close()
+	value, index := tmp.alloc(x), tmp.alloc(Tensor{engine: x.engine, at: Operand{Type: Int32}})
+	if err := reduce(kind, value, index, x, nil); err != nil {
+		return 0, 0, err
+	}
+	position, err := index.Item()
+	if err != nil {
+		return 0, 0, err
+	}
+	extreme, err := value.Item()
+	return int(position), extreme, err
+}
+
+// Item brings the only element of t to the host.
+func (t Tensor) Item() (float64, error) {
+	switch t.at.Type {
+	case Float32:
+		return item[float32](t)
+	case Int32:
+		return item[int32](t)
+	}
+	return item[float64](t)
+}
+
+func item[T Element](t Tensor) (float64, error) {
+	var value [1]T
+	err := Download(value[:], t)
+	return float64(value[0]), err
+}
+
+// reduce checks a reduction, settles it if it is empty, and else runs it.
+func reduce(kind Reduction, dst, index, x Tensor, axes []int) error {
+	reduced, err := x.axisSet(axes)
+	if err = cmp.Or(alike(dst, x), err); err != nil {
+		return err
+	}
+	kept := x
+	for axis := x.rank - 1; axis >= 0; axis-- {
+		if reduced[axis] = reduced[axis] || len(axes) == 0; reduced[axis] {
+			kept = kept.without(axis)
+		}
+	}
+	if kept.rank > 0 || dst.Len() != 1 {
+		err = dst.hasShape(kept.dims())
+	}
+	if !index.absent() {
+		err = cmp.Or(err, index.indexes(dst))
+	}
+	switch {
+	case err != nil || dst.Len() == 0:
+		return err
+	case x.Len() > 0:
+		return reduceAxes(kind, dst, index, x, reduced)
+	case kind >= Largest:
+		return errors.New("an empty axis has no extreme")
+	case kind == Average && dst.at.Type != Int32:
+		return fill(dst, math.NaN())
+	}
+	return fill(dst, 0)
+}
+
+// reduceAxes arranges x so that the reduced axes are neighbours in dense memory.
+func reduceAxes(kind Reduction, dst, index, x Tensor, reduced [MaxRank]bool) error {
+	var tmp scratch
+	defer tmp.close()
+	hi := x.rank
+	for hi > 0 && !reduced[hi-1] {
+		hi--
+	}
+	lo := hi
+	for lo > 0 && reduced[lo-1] {
+		lo--
+	}
+	apart := slices.Contains(reduced[:lo], true)
+	switch {
+	case apart && index.absent() && (kind != Average || x.at.Type != Int32):
+		// A reduction of reductions moves far less memory than a transposed copy.
+		partial := tmp.alloc(x, slices.Concat(x.shape[:lo], x.shape[hi:x.rank])...)
+		if err := reduceBlock(kind, partial, index, tmp.dense(x), x.around(lo, hi)); err != nil {
+			return err
+		}
+		clear(reduced[lo:])
+		return reduceAxes(kind, dst, index, partial, reduced)
+	case apart:
+		var front, back []int
+		for axis := range x.rank {
+			if reduced[axis] {
+				back = append(back, axis)
+			} else {
+				front = append(front, axis)
+			}
+		}
+		x, lo, hi = x.Transpose(append(front, back...)...), len(front), x.rank
+	}
+	return reduceBlock(kind, dst, index, tmp.dense(x, dst, index), x.around(lo, hi))
+}
+
+func reduceBlock(kind Reduction, dst, index, x Tensor, block Block) error {
+	if err := cmp.Or(dst.err, x.err); err != nil {
+		return err
+	}
+	return intoDense(dst, false, func(dst Tensor) error {
+		return intoDense(index, false, func(index Tensor) error {
+			return x.engine.Reduce(ReduceJob{Block: block, Kind: kind, Dst: dst.at, Src: x.at, Index: index.at})
+		})
+	})
+}
