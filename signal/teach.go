@@ -74,29 +74,26 @@ type Cell struct {
 	Reads  [2]int // the places that it read; the same twice if it read one
 }
 
-// A Design is one way to arrange a batch of FFTs, from the slowest to the fastest.
+// A Design is a way to arrange a batch of FFTs. Each ends with a launch that sums
+// the power, which is the step that [Backend.Power] fuses with the rest.
 type Design int
 
 // The designs.
 const (
-	LaunchPerStage Design = iota // bit reversal, a launch per stage, then a launch that sums the power
-	Stockham                     // all stages in threadgroup memory, then a launch that sums the power
-	Fused                        // [Backend.Power], which never stores a spectrum
+	LaunchPerStage Design = iota // bit reversal, then a launch for each stage
+	Stockham                     // every stage in one launch, in threadgroup memory
 )
 
 // AttemptSize is the length of a frame in [Teacher.Attempt].
 const AttemptSize = 1024
 
-// AttemptJob returns the job that every [Design] does, for [Backend.Power].
-// It fails unless samples is a whole number of frames.
-func AttemptJob(samples int) (PowerJob, error) {
-	if samples < 1 || samples%AttemptSize != 0 {
-		return PowerJob{}, fmt.Errorf("%d samples are not whole frames of %d", samples, AttemptSize)
+// Check reports what is wrong with an attempt of this design on so many samples.
+func (d Design) Check(samples int) error {
+	switch {
+	case d != LaunchPerStage && d != Stockham:
+		return fmt.Errorf("attempt: unknown design %d", d)
+	case samples < 1 || samples%AttemptSize != 0 || samples > MaxSize:
+		return fmt.Errorf("attempt: %d samples must be whole frames of %d, and at most %d", samples, AttemptSize, MaxSize)
 	}
-	job := PowerJob{Format: PCM(F32, 1), Window: make([]float64, AttemptSize), Size: AttemptSize, Hop: AttemptSize, Frames: int64(samples)}
-	job.Format.Complex = true
-	for i := range job.Window {
-		job.Window[i] = 1
-	}
-	return job, nil
+	return nil
 }
