@@ -30,3 +30,6 @@ func ParseOp(name string) (Op, error) {
 
 // Fourier reports whether op is one that [Backend.Transform] takes.
 func (op Op) Fourier() bool { return op != Sigmoid }
+
+// Forward reports whether op takes a signal to its spectrum.
+func (op Op) Forward() bool { return op == FFT || op == DFT || op == DFTRoots }

@@ -1,0 +1,126 @@
+package signal
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"time"
+)
+
+// A Comparison is one backend's run of one operation, beside a float64 reference.
+type Comparison struct {
+	Op        Op
+	Device    Device
+	Precision Precision
+	Samples   int
+
+	// Timing is that of the quickest of a few runs. Its Setup is the first run's,
+	// and is not part of its Total.
+	Timing Timing
+
+	// RelativeError is ‖out - ref‖₂ / ‖ref‖₂. The reference is the float64 FFT,
+	// inverse or sigmoid, so it is 0 for those on the reference backend.
+	RelativeError float64
+
+	// BinErrors holds each |out - ref| over the RMS of ref. An error relative to
+	// its own bin would say nothing, since many bins are nearly 0.
+	BinErrors []float64
+
+	// Err is why the operation did not run here. The figures are then empty.
+	Err error
+}
+
+// Compare runs op on x: in float64 and then float32 on the reference backend,
+// and in float32 on each of the others.
+func Compare(ctx context.Context, op Op, x Samples, reference Backend, others ...Backend) ([]Comparison, error) {
+	exact := op
+	if op == DFT || op == DFTRoots {
+		exact = FFT
+	}
+	want, first, err := Transform(ctx, reference, exact, Float64, x)
+	if err != nil {
+		return nil, fmt.Errorf("the float64 reference: %w", err)
+	}
+	var results []Comparison
+	for i, b := range append([]Backend{reference, reference}, others...) {
+		c := Comparison{Op: op, Device: b.Device(), Precision: Float32, Samples: len(x.Values)}
+		if i == 0 {
+			c.Precision = Float64
+		}
+		if c.Err = c.run(ctx, b, x, want); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		results = append(results, c)
+	}
+	if op == exact {
+		results[0].Timing.Setup = first.Setup // Making the reference did the planning.
+	}
+	return results, nil
+}
+
+func (c *Comparison) run(ctx context.Context, b Backend, x, want Samples) error {
+	job, err := prepare(ctx, b, c.Op, c.Precision, x)
+	if err != nil {
+		return err
+	}
+	timing, err := Quickest(ctx, job.run)
+	if err != nil {
+		return err
+	}
+	got, err := job.finish()
+	if err != nil {
+		return err
+	}
+	c.Timing = timing
+	c.RelativeError, c.BinErrors = deviation(got.Values, want.Values)
+	return nil
+}
+
+// deviation returns the relative L2 error of got, and each bin's error over the RMS of want.
+func deviation(got, want []complex128) (relative float64, bins []float64) {
+	var norm float64
+	for _, v := range want {
+		norm = math.Hypot(norm, cmplx.Abs(v))
+	}
+	if norm == 0 {
+		norm = 1
+	}
+	rms := norm / math.Sqrt(float64(len(want)))
+	bins = make([]float64, len(want))
+	for i := range bins {
+		bins[i] = cmplx.Abs(got[i]-want[i]) / rms
+		relative += bins[i] * bins[i]
+	}
+	return math.Sqrt(relative / float64(len(want))), bins
+}
+
+// Quickest calls run until a few milliseconds have gone by, and returns the best
+// timing. Its Setup is the first call's, and is not part of its Total.
+func Quickest(ctx context.Context, run func() (Timing, error)) (Timing, error) {
+	const (
+		patience = 3 * time.Millisecond
+		oneIsAll = 200 * time.Millisecond // so long a run gains nothing from being warm
+		mostRuns = 50
+	)
+	var best Timing
+	var spent time.Duration
+	for i := 0; i < mostRuns && spent < oneIsAll && (i < 3 || spent < patience); i++ {
+		if err := ctx.Err(); err != nil {
+			return Timing{}, err
+		}
+		timing, err := run()
+		if err != nil {
+			return Timing{}, err
+		}
+		timing.Total -= timing.Setup
+		spent += timing.Total
+		if i == 0 {
+			best = timing
+		} else if timing.Total < best.Total {
+			timing.Setup = best.Setup
+			best = timing
+		}
+	}
+	return best, nil
+}

@@ -1,0 +1,151 @@
+package signal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+// Samples are the values of one channel, or of a transform of one.
+type Samples struct {
+	Values  []complex128
+	Complex bool // if not, every imaginary part is 0
+}
+
+// A Record is a signal held whole in memory.
+type Record struct {
+	Info     Info // with the warnings of loading added
+	Channels []Samples
+	Cut      bool // the source goes on past the limit
+}
+
+// Load reads src, up to limit frames. A missing or infinite sample takes its
+// channel's mean, with a warning.
+func Load(ctx context.Context, src Source, limit int) (*Record, error) {
+	info := src.Info()
+	frames, err := src.Frames(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer frames.Close()
+
+	format := info.Format
+	record := &Record{Channels: make([]Samples, format.Channels)}
+	// A header can promise more than its file holds, so it is trusted only so far.
+	expected := int(max(0, min(info.Frames, int64(limit), MaxSize/int64(format.Channels))))
+	for c := range record.Channels {
+		record.Channels[c] = Samples{make([]complex128, 0, expected), format.Complex}
+	}
+	block := make([]byte, max(1, min(limit+1, 1<<16/format.FrameSize()))*format.FrameSize())
+	values := make([]float64, len(block)/format.Encoding.Size())
+	for loaded := 0; err == nil && !record.Cut; {
+		var n int
+		n, err = io.ReadFull(frames, block)
+		n /= format.FrameSize()
+		record.Cut = loaded+n > limit
+		n = min(n, limit-loaded)
+		loaded += n
+		format.Decode(values[:n*format.Width()], block)
+		record.add(values[:n*format.Width()], format.Width())
+	}
+	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // Wrapped, they are the source's own errors.
+		return nil, err
+	}
+	if len(record.Channels[0].Values) == 0 {
+		return nil, errors.New("the signal has no samples")
+	}
+	record.Info = src.Info()
+	record.repair()
+	return record, nil
+}
+
+// add appends interleaved frames of that many numbers each.
+func (r *Record) add(values []float64, width int) {
+	for c := range r.Channels {
+		channel := r.Channels[c].Values
+		if r.Channels[c].Complex {
+			for i := 2 * c; i < len(values); i += width {
+				channel = append(channel, complex(values[i], values[i+1]))
+			}
+		} else {
+			for i := c; i < len(values); i += width {
+				channel = append(channel, complex(values[i], 0))
+			}
+		}
+		r.Channels[c].Values = channel
+	}
+}
+
+// repair fills in what is missing, and warns of what a raw operation cannot honour.
+func (r *Record) repair() {
+	warnings := slices.Clone(r.Info.Warnings)
+	for c, channel := range r.Channels {
+		if missing := fillWithMean(channel.Values); missing > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s: %d missing or infinite samples were given the mean of the rest",
+				r.Info.Channels[c].Name, missing))
+		}
+	}
+	if r.Info.Times != nil {
+		warnings = append(warnings, "the time stamps are uneven, but a raw operation takes the rows as evenly spaced; analyze uses the true times")
+	}
+	r.Info.Warnings = warnings
+}
+
+func isFinite(v complex128) bool {
+	return math.Abs(real(v)) <= math.MaxFloat64 && math.Abs(imag(v)) <= math.MaxFloat64
+}
+
+func fillWithMean(values []complex128) (missing int) {
+	var sum complex128
+	for _, v := range values {
+		if isFinite(v) {
+			sum += v
+		} else {
+			missing++
+		}
+	}
+	if missing == 0 {
+		return 0
+	}
+	mean := sum / complex(float64(max(len(values)-missing, 1)), 0)
+	for i, v := range values {
+		if !isFinite(v) {
+			values[i] = mean
+		}
+	}
+	return missing
+}
+
+// Magnitudes returns the absolute value of each sample.
+func (s Samples) Magnitudes() []float64 {
+	magnitudes := make([]float64, len(s.Values))
+	for i, v := range s.Values {
+		magnitudes[i] = cmplx.Abs(v)
+	}
+	return magnitudes
+}
+
+// Head returns the first n samples, or all if there are fewer.
+func (s Samples) Head(n int) Samples {
+	s.Values = s.Values[:min(n, len(s.Values))]
+	return s
+}
+
+// Parts returns the real parts and, of complex samples, the imaginary parts.
+func (s Samples) Parts() (re, im []float64) {
+	re = make([]float64, len(s.Values))
+	for i, v := range s.Values {
+		re[i] = real(v)
+	}
+	if s.Complex {
+		im = make([]float64, len(s.Values))
+		for i, v := range s.Values {
+			im[i] = imag(v)
+		}
+	}
+	return re, im
+}
