@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/spectrum/spectrum/gpu/cuda"
 	"github.com/spectrum/spectrum/gpu/driver"
 	"github.com/spectrum/spectrum/gpu/opencl"
 )
@@ -30,7 +31,9 @@ func Drivers() []string { return []string{"metal", "cuda", "opencl"} }
 
 func driverNamed(name string) (driver.Driver, error) {
 	switch name {
-	case "metal", "cuda":
+	case "cuda":
+		return cuda.Driver{}, nil
+	case "metal":
 		return nil, fmt.Errorf("%w: not built", ErrNoDevice)
 	case "opencl":
 		return opencl.Driver{}, nil

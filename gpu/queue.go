@@ -8,12 +8,8 @@ import (
 	"github.com/spectrum/spectrum/gpu/driver"
 )
 
-// What every driver can pass to one launch.
-const (
-	maxParamBytes = 4096
-	maxBuffers    = 30
-	maxGroups     = math.MaxInt32
-)
+// maxGroups is the most groups that every driver can launch at once.
+const maxGroups = math.MaxInt32
 
 // A Queue runs copies and launches in order, while the host goes on. Different
 // queues may overlap. One goroutine uses a queue at a time.
@@ -94,10 +90,10 @@ func (q *Queue) launch(k *Kernel, groups int, params []byte, buffers []Buffer) e
 		return errors.New("it was compiled for another device")
 	case groups < 0 || groups > maxGroups:
 		return fmt.Errorf("%w: %d groups, of at most %d", ErrLimit, groups, maxGroups)
-	case len(params) > maxParamBytes:
-		return fmt.Errorf("%w: %d bytes of parameters, of at most %d", ErrLimit, len(params), maxParamBytes)
-	case len(buffers) > maxBuffers:
-		return fmt.Errorf("%w: %d buffers, of at most %d", ErrLimit, len(buffers), maxBuffers)
+	case len(params) > driver.MaxParamBytes:
+		return fmt.Errorf("%w: %d bytes of parameters, of at most %d", ErrLimit, len(params), driver.MaxParamBytes)
+	case len(buffers) > driver.MaxBuffers:
+		return fmt.Errorf("%w: %d buffers, of at most %d", ErrLimit, len(buffers), driver.MaxBuffers)
 	case groups == 0:
 		return nil
 	}

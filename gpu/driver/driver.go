@@ -84,6 +84,12 @@ type Span struct {
 	Offset, Size int
 }
 
+// The most that one launch is given. Both are Metal's limits.
+const (
+	MaxBuffers    = 30
+	MaxParamBytes = 4096
+)
+
 // A Queue runs commands in order, and returns before they have run. One
 // goroutine uses it at a time. It keeps no slice that it is given.
 type Queue interface {

@@ -25,7 +25,8 @@ func (f Func) Call(args ...uintptr) uintptr {
 
 // Load opens the first of paths that has every function of table, a struct of
 // Funcs, and fills it in. A function's name is prefix, its field's name and that
-// field's tag "suffix". The library stays loaded. The error is the first path's.
+// field's tag "suffix". One with the tag optional:"true" is left 0 if it is absent.
+// The library stays loaded. The error is the first path's.
 func Load[T any](paths []string, prefix string, table *T) error {
 	first := errors.New("no such library on this system")
 	for i, path := range paths {
@@ -48,7 +49,7 @@ func bind(path, prefix string, table reflect.Value) error {
 	for field, value := range table.Fields() {
 		name := prefix + field.Name + field.Tag.Get("suffix")
 		address, err := lookup(library, name)
-		if err != nil {
+		if err != nil && field.Tag.Get("optional") == "" {
 			return fmt.Errorf("%s is too old: it lacks %s", path, name)
 		}
 		value.SetUint(uint64(address))
@@ -68,4 +69,13 @@ func GoString(text []byte) string {
 // Bytes returns size bytes of C memory as a slice.
 func Bytes(address uintptr, size int) []byte {
 	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), size)
+}
+
+// StringAt returns the NUL-terminated text at an address in C memory.
+func StringAt(address uintptr) string {
+	size := 0
+	for Bytes(address, size+1)[size] != 0 {
+		size++
+	}
+	return string(Bytes(address, size))
 }
