@@ -7,14 +7,6 @@ import (
 
 var errPending = errors.New("not implemented")
 
-const wholeRecord = 1 << 19
-
-// Analyze returns the spectrum of each channel of src. If ctx ends first it
-// returns ctx's error, together with the Partial result so far if there is one.
-func Analyze(ctx context.Context, backend Backend, src Source, settings Settings) (*Spectrum, error) {
-	return nil, errPending
-}
-
 // Statistics describe the values of one channel as stored. For IQ, RMS and Peak
 // are of the magnitude, and the rest of the real part.
 type Statistics struct {

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -93,7 +94,7 @@ type Settings struct {
 	// the last whole segment. A size past the record's length is cut down to it.
 	Size int
 
-	Window  Window   // Hann if empty
+	Window  Window   // if empty, Hann, or Rectangular for a short record that is one transient
 	Overlap *float64 // the share of a segment that the next repeats, such as new(0.75); half if nil
 	Pad     int      // zeros make each transform this many times a segment's length; 0 is 1
 	Scale   Scale    // Amplitude if empty
@@ -110,6 +111,17 @@ type Settings struct {
 	// Progress, if set, is called now and then during a long job, never
 	// concurrently. The job waits for it.
 	Progress func(Progress)
+
+	freeWindow bool // the caller named no window
+	steady     bool // only steady tones matter, so the very ends need not count
+}
+
+// withDefaults fills in what the caller left out.
+func (s Settings) withDefaults() Settings {
+	s.freeWindow = s.Window == ""
+	s.Window, s.Scale, s.Average = cmp.Or(s.Window, Hann), cmp.Or(s.Scale, Amplitude), cmp.Or(s.Average, Mean)
+	s.Pad = max(s.Pad, 1)
+	return s
 }
 
 // Progress says how far a job has come.

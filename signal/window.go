@@ -75,7 +75,7 @@ func (w Window) Values(n int) []float64 {
 // at returns the window at a position from 0 to 1.
 func (w Window) at(position float64) float64 {
 	if w == Kaiser {
-		const i0Beta = 2.0685743584093935e15
+		const i0Beta = 2068504714851044.5
 		return besselI0(kaiserBeta*2*math.Sqrt(max(0, position*(1-position)))) / i0Beta
 	}
 	// cos((m+1)θ) = 2·cos(θ)·cos(mθ) - cos((m-1)θ)

@@ -53,7 +53,9 @@ func (s Spec) formula(t Term) func(n float64) float64 {
 		if t.Mod != 0 {
 			swing = t.Dev / t.Mod / (2 * math.Pi)
 		}
-		return func(n float64) float64 { return sinTurns(s.turns(t.Freq, n) + start + swing*sinTurns(s.turns(t.Mod, n))) }
+		return func(n float64) float64 {
+			return sinTurns(s.turns(t.Freq, n) + start + swing*sinTurns(s.turns(t.Mod, n)))
+		}
 	case Impulse:
 		return func(n float64) float64 { return max(0, 1-math.Abs(n-math.Floor(t.At))) }
 	case Ramp:

@@ -1,0 +1,203 @@
+package signal
+
+import (
+	"encoding/binary"
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A screen finds the rare numbers that need a closer look, eight bytes at a time:
+// those near the limit of a full-scale range, and NaN and infinities. For a word
+// x, u = (x&keep + add) & mask has a lane of zeros exactly there.
+type screen struct {
+	keep, add, mask uint64
+	low, high       uint64 // the lowest and highest bit of each lane's mask
+	step            int    // bytes from one word to the next
+}
+
+// screenChunk is the bytes tested at once. Whole words of any encoding fill it.
+const screenChunk = 48
+
+// rail is the share of full scale from which a flat top counts as clipping.
+// It admits the top code of a 12-bit converter.
+const rail = 1 - 1.0/2048
+
+func newScreen(format Format, fullScale bool) screen {
+	size := format.Encoding.Size()
+	bits := 8 * size
+	var lane screen
+	if format.Encoding.Float() {
+		limit := math.Inf(1)
+		if fullScale {
+			limit = rail
+		}
+		pattern := math.Float64bits(limit)
+		if size == 4 {
+			pattern = uint64(math.Float32bits(float32(limit)))
+		}
+		// A magnitude from limit up carries into the sign bit.
+		sign := uint64(1) << (bits - 1)
+		lane = screen{keep: sign - 1, add: sign - pattern, mask: sign, high: sign}
+	} else {
+		// Modulo the range, its two ends are neighbours.
+		half := uint64(1) << min(max(int(math.Round(-math.Log2(format.Step))), 3), bits-1)
+		margin := max(2, half/1024)
+		add := (half + margin - uint64(int64(math.Round(format.Zero)))) & (2*half - 1)
+		lane = screen{keep: 2*half - 1, add: add, mask: 2*half - 2*margin, low: 2 * margin, high: half}
+	}
+	s := screen{step: 8 / size * size}
+	for shift := 0; shift+bits <= 64; shift += bits {
+		s.keep |= lane.keep << shift
+		s.add |= lane.add << shift
+		s.mask |= lane.mask << shift
+		s.low |= lane.low << shift
+		s.high |= lane.high << shift
+	}
+	return s
+}
+
+// next returns the offset of the first chunk from start on that may hold such a
+// number. The last bytes before end always may.
+func (s *screen) next(block []byte, start, end int) int {
+	le := binary.LittleEndian
+	keep, add, mask, low, high := s.keep, s.add, s.mask, s.low, s.high
+	rest := block[start:end]
+	switch {
+	case low == 0:
+		for ; len(rest) >= screenChunk; rest = rest[screenChunk:] {
+			test := func(at int) uint64 { return le.Uint64(rest[at:])&keep + add }
+			if (test(0)|test(8)|test(16)|test(24)|test(32)|test(40))&high != 0 {
+				break
+			}
+		}
+	case s.step == 8:
+		for ; len(rest) >= screenChunk; rest = rest[screenChunk:] {
+			c := (*[screenChunk]byte)(rest)
+			test := func(x uint64) uint64 { u := (x + add) & mask; return (u - low) &^ u }
+			if (test(le.Uint64(c[0:]))|test(le.Uint64(c[8:]))|test(le.Uint64(c[16:]))|
+				test(le.Uint64(c[24:]))|test(le.Uint64(c[32:]))|test(le.Uint64(c[40:])))&high != 0 {
+				break
+			}
+		}
+	default:
+		for ; len(rest) >= screenChunk+2; rest = rest[screenChunk:] {
+			var found uint64
+			for at := 0; at < screenChunk; at += 6 {
+				u := (le.Uint64(rest[at:]) + add) & mask
+				found |= (u - low) &^ u
+			}
+			if found&high != 0 {
+				break
+			}
+		}
+	}
+	return end - len(rest)
+}
+
+// A clipCounter counts the samples in flat tops at full scale, and notices NaN
+// and infinities on the way.
+type clipCounter struct {
+	format    Format
+	fullScale bool
+	screen    screen
+	counts    []atomic.Int64 // per channel
+	total     atomic.Int64
+}
+
+// enoughClipped ends the count, so that a long, badly clipped file stays fast.
+const enoughClipped = 100_000
+
+func newClipCounter(format Format, fullScale bool) *clipCounter {
+	return &clipCounter{
+		format: format, fullScale: fullScale,
+		screen: newScreen(format, fullScale), counts: make([]atomic.Int64, format.Channels),
+	}
+}
+
+// scan looks through whole frames, and reports whether any number is not finite.
+func (c *clipCounter) scan(block []byte) (missing bool) {
+	if c.fullScale && c.total.Load() >= enoughClipped {
+		c.fullScale, c.screen = false, newScreen(c.format, false)
+	}
+	if !c.fullScale && !c.format.Encoding.Float() {
+		return false
+	}
+	const piece = screenChunk << 14
+	workers := min(len(block)/piece/2, runtime.GOMAXPROCS(0))
+	if workers < 2 {
+		return c.scanPart(block, 0, len(block))
+	}
+	var found atomic.Bool
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			for start := worker * piece; start < len(block); start += workers * piece {
+				if c.scanPart(block, start, min(start+piece, len(block))) {
+					found.Store(true)
+				}
+			}
+		})
+	}
+	group.Wait()
+	return found.Load()
+}
+
+func (c *clipCounter) scanPart(block []byte, start, end int) (missing bool) {
+	size, width := c.format.Encoding.Size(), c.format.Width()
+	var one [1]float64
+	value := func(i int) float64 {
+		c.format.Decode(one[:], block[i*size:])
+		return one[0]
+	}
+	quantum := max(c.format.Step, 1.0/(1<<23))
+	if c.format.Encoding.Float() {
+		quantum = 1.0 / (1 << 15)
+	}
+	var chunk [screenChunk]float64
+	for at := c.screen.next(block, start, end); at < end; at = c.screen.next(block, min(at+screenChunk, end), end) {
+		values := chunk[:min(screenChunk, end-at)/size]
+		c.format.Decode(values, block[at:])
+		for j, v := range values {
+			headroom := 1 - math.Abs(v)
+			if !finite(v) {
+				missing = true
+			} else if c.fullScale && math.Abs(headroom) <= max(1-rail, 1.01*quantum) {
+				i := at/size + j
+				if run := flatTop(value, i, width, len(block)/size, max(quantum, headroom)); run > 0 {
+					c.counts[i%width*c.format.Channels/width].Add(int64(run))
+					c.total.Add(int64(run))
+				}
+			}
+		}
+	}
+	return missing
+}
+
+// flatTop returns the length of the clipped stretch that starts at number i of n,
+// or 0. A smooth crest rounded to the quantum is flat too, but is reached gently:
+// as a parabola that stays within one quantum for the length of the run. The top
+// of a square wave is reached from another flat stretch.
+func flatTop(value func(int) float64, i, stride, n int, quantum float64) int {
+	if i < 2*stride || i+stride >= n {
+		return 0
+	}
+	top := value(i)
+	if value(i+stride) != top {
+		return 0
+	}
+	before, earlier := value(i-stride), value(i-2*stride)
+	if before == top || before == earlier {
+		return 0
+	}
+	run := 2
+	for i+run*stride < n && value(i+run*stride) == top {
+		run++
+	}
+	reach := 1 + 4/float64(run-1)
+	if depth := max(math.Abs(top-before), math.Abs(top-earlier)); depth > quantum*(1+reach*reach) {
+		return run
+	}
+	return 0
+}

@@ -1,0 +1,167 @@
+package signal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A combiner reduces rows of power to one, in bounded memory.
+type combiner struct {
+	average  Average
+	segments int64
+	weight   float64
+	total    []float64 // the sum or the maximum
+
+	// A median keeps the rows themselves, as float32 magnitudes. When a tier is
+	// full its median moves up as one row, and it starts again (the remedian).
+	tiers    [][][]float32
+	tierRows int
+}
+
+// medianValues is how many values one tier of a median may hold.
+const medianValues = 1 << 22
+
+func newCombiner(average Average, width int) *combiner {
+	return &combiner{average: average, total: make([]float64, width), tierRows: max(9, medianValues/width) | 1}
+}
+
+// add takes a row that holds the sum or maximum of that many segments. A weight
+// under 1 lessens its part in a mean.
+func (c *combiner) add(row []float64, segments int, weight float64) {
+	c.segments += int64(segments)
+	c.weight += weight * float64(segments)
+	switch c.average {
+	case MaxHold:
+		for i, p := range row {
+			c.total[i] = max(c.total[i], p)
+		}
+	case Median:
+		c.keep(0, row)
+	default:
+		for i, p := range row {
+			c.total[i] += weight * p
+		}
+	}
+}
+
+func (c *combiner) keep(tier int, row []float64) {
+	if tier == len(c.tiers) {
+		c.tiers = append(c.tiers, nil)
+	}
+	if len(c.tiers[tier]) == c.tierRows {
+		c.keep(tier+1, c.median(c.tiers[tier:tier+1]))
+		c.tiers[tier] = c.tiers[tier][:0]
+	}
+	rows := slices.Grow(c.tiers[tier], 1)
+	rows = rows[:len(rows)+1]
+	last := &rows[len(rows)-1]
+	if *last == nil {
+		*last = make([]float32, len(row))
+	}
+	for i, p := range row {
+		(*last)[i] = float32(math.Sqrt(p))
+	}
+	c.tiers[tier] = rows
+}
+
+// exact reports whether a median has seen all of its rows at once.
+func (c *combiner) exact() bool { return len(c.tiers) < 2 }
+
+// result returns the power so far, in a new slice.
+func (c *combiner) result() []float64 {
+	if c.average == Median {
+		return c.median(c.tiers)
+	}
+	result := slices.Clone(c.total)
+	if c.average == Mean {
+		for i := range result {
+			result[i] /= c.weight
+		}
+	}
+	return result
+}
+
+// median returns each bin's median over the tiers. Across several tiers it is the
+// geometric mean of their medians, each weighted by the segments behind it.
+func (c *combiner) median(tiers [][][]float32) []float64 {
+	result := make([]float64, len(c.total))
+	total, perRow := 0.0, 1.0
+	for _, rows := range tiers {
+		weight := perRow * float64(len(rows))
+		total, perRow = total+weight, perRow*float64(c.tierRows)
+		eachColumn(rows, func(i int, column []float64) {
+			if m := medianOf(column); weight == total {
+				result[i] = m
+			} else {
+				result[i] = math.Pow(result[i], 1-weight/total) * math.Pow(m, weight/total)
+			}
+		})
+	}
+	return result
+}
+
+// eachColumn passes on the squares of each column. It gathers a cache line of
+// columns at a time.
+func eachColumn(rows [][]float32, visit func(i int, column []float64)) {
+	const line = 16
+	n, width := len(rows), len(rows[0])
+	columns := make([]float64, line*n)
+	for first := 0; first < width; first += line {
+		last := min(first+line, width)
+		for r, row := range rows {
+			for j, v := range row[first:last] {
+				columns[j*n+r] = float64(v) * float64(v)
+			}
+		}
+		for j := range last - first {
+			visit(first+j, columns[j*n:(j+1)*n])
+		}
+	}
+}
+
+// medianBias returns the median of n exponential values over their mean.
+func medianBias(n int64) float64 {
+	bias := 1.0
+	for k := 2.0; k < float64(min(n, 1<<20)); k += 2 {
+		bias += 1/(k+1) - 1/k
+	}
+	return bias
+}
+
+// medianOf returns the median of values, which it reorders.
+func medianOf(values []float64) float64 {
+	middle := len(values) / 2
+	upper := nth(values, middle)
+	if len(values)%2 == 1 {
+		return upper
+	}
+	return (upper + slices.Max(values[:middle])) / 2
+}
+
+// nth reorders values so that none before index k is greater than the one there
+// and none after it is less, and returns that one (Hoare's selection).
+func nth[T cmp.Ordered](values []T, k int) T {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot, i, j := values[k], low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < k {
+			low = i
+		}
+		if k < i {
+			high = j
+		}
+	}
+	return values[k]
+}

@@ -1,0 +1,140 @@
+package signal
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+)
+
+// ends keeps the first and last frames of a record. Welch's method drops what
+// follows its last whole segment, and its window all but hides the very ends.
+type ends struct {
+	format Format
+	size   int    // of a segment, in bytes
+	head   []byte // the first segment
+	ring   []byte // the last one, starting at next
+	next   int
+}
+
+func newEnds(format Format, size int) *ends {
+	return &ends{format: format, size: size * format.FrameSize()}
+}
+
+func (e *ends) write(frames []byte) {
+	if room := e.size - len(e.head); room > 0 {
+		n := min(room, len(frames))
+		e.head, frames = append(slices.Grow(e.head, room), frames[:n]...), frames[n:]
+	}
+	if len(frames) > 0 && e.ring == nil {
+		e.ring = slices.Clone(e.head)
+	}
+	frames = frames[max(0, len(frames)-e.size):]
+	for len(frames) > 0 {
+		n := copy(e.ring[e.next:], frames)
+		e.next, frames = (e.next+n)%e.size, frames[n:]
+	}
+}
+
+// endSpectra are the power spectra of three more segments.
+type endSpectra struct {
+	opening, closing []float64 // centred on the first and last frame, with silence beyond
+	last             []float64 // the one that ends with the record; nil if that is the first
+}
+
+func (e *ends) spectra(ctx context.Context, backend Backend, job PowerJob) (endSpectra, Timing, error) {
+	size, tail := len(job.Window), e.head
+	if e.ring != nil {
+		tail = slices.Concat(e.ring[e.next:], e.ring[:e.next])
+	}
+	half := (size - size/2) * e.format.FrameSize()
+	quiet := silence(e.format, size/2)
+	parts := [][]byte{quiet, e.head[:half], tail[len(tail)-half:], quiet}
+	job.Hop, job.Pool, job.Frames = size, 1, 2*int64(size)
+	if e.ring != nil {
+		parts, job.Frames = append(parts, tail), 3*int64(size)
+	}
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = bytes.NewReader(part)
+	}
+	var rows [3][]float64
+	n := 0
+	timing, err := backend.Power(ctx, job, io.MultiReader(readers...), func(row PowerRow) error {
+		rows[n] = slices.Clone(row.Power)
+		n++
+		return nil
+	})
+	return endSpectra{rows[0], rows[1], rows[2]}, timing, err
+}
+
+// novelty returns by how much one channel's spectrum at an end of the record
+// exceeds the spectrum inside, or nil if it nowhere does.
+//
+// Cutting a steady signal off spreads its power as 1/d² over d bins. That would
+// bury the noise floor, so only bands count that hold more than the cut explains.
+func novelty(edge, inside []float64, job PowerJob) []float64 {
+	const (
+		near = 2 // an end may have this many times the power inside of a band and its neighbours
+		far  = 2 // and this over d² of the power d bins away: 0.27 for one tone, with room for several
+		step = 4 // the same for a drift, which ends in a step
+	)
+	pad := job.Size / len(job.Window)
+	bands := min(max(len(edge)/pad/8, 1), 64)
+	width := float64(len(edge)) / float64(pad*bands)
+	bounds := func(band int) (int, int) { return band * len(edge) / bands, (band + 1) * len(edge) / bands }
+	distance := func(a, b int) int {
+		d := max(a-b, b-a)
+		if job.Format.Complex {
+			return min(d, bands-d)
+		}
+		return d
+	}
+	outer, inner := make([]float64, bands), make([]float64, bands)
+	for band := range bands {
+		from, to := bounds(band)
+		outer[band], inner[band] = total(edge[from:to]), total(inside[from:to])
+	}
+	slow := []int{0}
+	if job.Format.Complex {
+		slow = append(slow, bands-1)
+	}
+	novel := make([]bool, bands)
+	for band := range bands {
+		explained := 0.0
+		for other, power := range inner {
+			if d := float64(distance(band, other) - 1); d < 1 {
+				explained += near * power
+			} else {
+				explained += far * power / (d * d * width)
+			}
+		}
+		for _, other := range slow {
+			if d := float64(distance(band, other)); d > 0 && !slices.Contains(slow, band) {
+				explained += step * outer[other] / (d * d * width)
+			}
+		}
+		novel[band] = outer[band] > explained
+	}
+	for i, band := range slow {
+		// A drift alone is nothing new.
+		novel[band] = novel[band] && novel[min(max(band+1-2*i, 0), bands-1)]
+	}
+	if !slices.Contains(novel, true) {
+		return nil
+	}
+	excess := make([]float64, len(edge))
+	for band := range bands {
+		for i, to := bounds(band); i < to && novel[band]; i++ {
+			excess[i] = max(0, edge[i]-inside[i])
+		}
+	}
+	return excess
+}
+
+func total(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum
+}

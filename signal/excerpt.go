@@ -1,0 +1,247 @@
+package signal
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/spectrum/spectrum/internal/text"
+)
+
+var (
+	errEmpty      = errors.New("there are no samples to analyse")
+	errAllMissing = errors.New("every sample is missing (empty, NaN or infinite)")
+)
+
+// rate returns the frames per unit of time, which is one frame if the rate is unknown.
+func (i Info) rate() float64 {
+	if i.Rate == 0 {
+		return 1
+	}
+	return i.Rate
+}
+
+// frameAt returns the first frame at or after a time.
+func (i Info) frameAt(t float64) int64 {
+	if i.Times != nil {
+		return int64(sort.SearchFloat64s(i.Times, t))
+	}
+	return int64(min(max(math.Ceil(t*i.rate()-1e-6), 0), endless))
+}
+
+// endless is more frames than any source has.
+const endless = 1 << 62
+
+// spell writes a frequency for a message.
+func (i Info) spell(hz float64) string {
+	if i.Rate == 0 {
+		return text.Number(hz, 4) + " cycles/sample"
+	}
+	return text.SI(hz, 4, "Hz")
+}
+
+// spellTime writes a time for a message.
+func (i Info) spellTime(t float64) string {
+	if i.Rate == 0 {
+		return text.Number(t, 6) + " samples"
+	}
+	return text.Seconds(t, 4)
+}
+
+// frequencies returns the part of a range that the signal can hold.
+func (i Info) frequencies(what string, r Range) (Range, error) {
+	all := Range{0, i.rate() / 2}
+	if i.Format.Complex {
+		all.From = -all.To
+	}
+	if r = r.within(all); r.To <= r.From {
+		return r, fmt.Errorf("the %s lies outside the spectrum, which runs from %s to %s", what, i.spell(all.From), i.spell(all.To))
+	}
+	return r, nil
+}
+
+// An excerpt reads a time range of a source once, and can look ahead.
+//
+// The end of ctx is an error, except on a stream: that can never be read again,
+// so it just ends there and what came before is still analysed.
+type excerpt struct {
+	ctx     context.Context
+	src     Source
+	info    Info
+	frames  io.ReadCloser
+	first   int64
+	length  int64 // as far as is known, or UnknownLength
+	limit   int64 // the most frames to read
+	taken   int64 // bytes read from frames
+	ahead   []byte
+	ended   bool // frames has no more
+	stopped bool // because ctx ended
+}
+
+func openExcerpt(ctx context.Context, src Source, time Range) (*excerpt, error) {
+	info := src.Info()
+	from, to := time.bounds()
+	e := &excerpt{ctx: ctx, src: src, info: info, first: info.frameAt(from), length: UnknownLength}
+	e.limit = info.frameAt(to) - e.first
+	if info.Frames != UnknownLength {
+		e.length = min(e.limit, info.Frames-e.first)
+		if e.length <= 0 {
+			return nil, e.emptyError(time)
+		}
+	}
+	var err error
+	if e.frames, err = src.Frames(ctx, e.first); err != nil {
+		return nil, err
+	}
+	head, err := e.peek(1)
+	if err == nil && len(head) == 0 {
+		err = e.emptyError(time)
+	}
+	if err != nil {
+		e.Close()
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *excerpt) emptyError(time Range) error {
+	info := e.src.Info()
+	switch {
+	case e.stopped:
+		return e.ctx.Err()
+	case time == Range{} || info.Frames == 0:
+		return errEmpty
+	case info.Frames == UnknownLength:
+		return errors.New("the time range holds no samples")
+	}
+	return fmt.Errorf("the time range holds no samples: the record lasts %s", info.spellTime(float64(info.Frames)/info.rate()))
+}
+
+func (e *excerpt) Close() error { return e.frames.Close() }
+
+// peek returns the first n frames, or all if there are fewer. Read yields them again.
+func (e *excerpt) peek(n int) ([]byte, error) {
+	size := e.info.Format.FrameSize()
+	for len(e.ahead) < n*size && !e.ended {
+		room := max(len(e.ahead), 1<<16)
+		if e.length != UnknownLength {
+			room = max(int(min(e.length+1, int64(n)))*size-len(e.ahead), len(e.ahead)/2, size)
+		}
+		room = min(room, n*size-len(e.ahead))
+		e.ahead = slices.Grow(e.ahead, room)
+		read, err := io.ReadFull(readerFunc(e.readSource), e.ahead[len(e.ahead):len(e.ahead)+room])
+		e.ahead = e.ahead[:len(e.ahead)+read]
+		if err != nil && !e.ended {
+			return nil, err
+		}
+	}
+	return e.ahead[:min(n, len(e.ahead)/size)*size], nil
+}
+
+// short reports whether the excerpt is known to have at most n frames.
+func (e *excerpt) short(n int) bool { return e.length != UnknownLength && e.length <= int64(n) }
+
+func (e *excerpt) Read(p []byte) (int, error) {
+	if len(e.ahead) == 0 {
+		return e.readSource(p)
+	}
+	n := copy(p, e.ahead)
+	e.ahead = e.ahead[n:]
+	return n, nil
+}
+
+func (e *excerpt) readSource(p []byte) (n int, err error) {
+	size := int64(e.info.Format.FrameSize())
+	if e.limit-e.taken/size <= int64(len(p)) {
+		p = p[:min(int64(len(p)), e.limit*size-e.taken)]
+	}
+	if e.ended || e.taken/size == e.limit {
+		err = io.EOF
+	} else {
+		n, err = e.frames.Read(p)
+	}
+	e.taken += int64(n)
+	if err != nil && e.info.Stream && e.ctx.Err() != nil {
+		e.stopped, err = true, io.EOF
+	}
+	if errors.Is(err, io.EOF) {
+		e.ended, e.length = true, e.taken/size
+	}
+	return n, err
+}
+
+// workContext returns the context for the backend, which has to outlive a stream's.
+func (e *excerpt) workContext() context.Context {
+	if e.info.Stream {
+		return context.WithoutCancel(e.ctx)
+	}
+	return e.ctx
+}
+
+// describe fills in what a run of that many frames has learnt about the source.
+func (e *excerpt) describe(run *Run, frames int64) {
+	info := e.src.Info()
+	run.Info, run.Frames, run.Partial = info, frames, run.Partial || e.stopped
+	run.Time = Range{float64(e.first) / info.rate(), float64(e.first+frames) / info.rate()}
+	run.Inferences = slices.Concat(info.Inferences, run.Inferences)
+	run.Warnings = slices.Concat(info.Warnings, run.Warnings)
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// readWhole is one Read that ends on a multiple of size, which p must hold.
+func readWhole(r io.Reader, p []byte, size int) (int, error) {
+	n, err := r.Read(p[:len(p)-len(p)%size])
+	for n%size != 0 && err == nil {
+		var more int
+		more, err = r.Read(p[n : n+size-n%size])
+		n += more
+	}
+	return n - n%size, err
+}
+
+// blockValues is how many numbers are decoded at a time: they stay in the cache.
+const blockValues = 1 << 14
+
+// eachBlock decodes the frames of r, and passes them to visit a block at a time.
+func eachBlock(r io.Reader, format Format, visit func(values []float64)) error {
+	frames := max(1, blockValues/format.Width())
+	block, values := make([]byte, frames*format.FrameSize()), make([]float64, frames*format.Width())
+	for {
+		n, err := readWhole(r, block, format.FrameSize())
+		if part := values[:n/format.Encoding.Size()]; n > 0 {
+			format.Decode(part, block)
+			visit(part)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// decodeAll returns the values of packed frames.
+func decodeAll(format Format, frames []byte) []float64 {
+	values := make([]float64, len(frames)/format.Encoding.Size())
+	format.Decode(values, frames)
+	return values
+}
+
+// silence returns n frames that stand for 0, or as near as the encoding comes.
+func silence(format Format, n int) []byte {
+	if format.Encoding == U8 {
+		return bytes.Repeat([]byte{byte(math.Round(format.Zero))}, n*format.FrameSize())
+	}
+	return make([]byte, n*format.FrameSize())
+}
+
+func finite(v float64) bool { return v-v == 0 } //nolint:gocritic,staticcheck // only NaN and infinities fail it

@@ -1,0 +1,232 @@
+package signal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+)
+
+// A line is a peak in the terms of a periodogram.
+type line struct {
+	cell   int     // the highest bin, signed
+	bin    float64 // interpolated
+	power  float64 // |X|² at its centre
+	floor  float64
+	spread float64 // the uncertainty of bin
+	misfit float64 // how far its shape is from a steady tone's, noise aside
+	reach  int     // bins that it covers on each side
+}
+
+// broadMisfit is the share of a peak's power that may differ from a steady tone's.
+const broadMisfit = 0.01
+
+// lines returns every peak of a channel, in no order.
+func (p *periodogram) lines(c *channelPower) []line {
+	// Below this, rounding in the samples or the arithmetic makes peaks of its own.
+	depth := 1e-14
+	if p.Double && p.Info.Format.Encoding == F64 {
+		depth = 1e-20
+	} else if !p.Double {
+		depth = 1e-13
+	}
+	quietest := slices.Max(c.power) * depth
+	if len(c.offset) > 0 {
+		quietest = max(quietest, c.offset[len(c.offset)/2]*1e-28)
+	} else if p.Double {
+		first, last := p.bins(Range{})
+		ac := 0.0
+		for bin := first; bin <= last; bin++ {
+			if math.Abs(float64(bin)) >= p.taper.lobe()*float64(p.Pad) {
+				ac = max(ac, c.power[p.index(bin)])
+			}
+		}
+		quietest = max(ac*depth, c.power[0]*1e-26)
+	}
+	n := p.points()
+	if !p.Info.Format.Complex {
+		return p.sideLines(c, 1, n/2, quietest)
+	}
+	return append(p.sideLines(c, 1, (n-1)/2, quietest), p.sideLines(c, -1, n/2, quietest)...)
+}
+
+// sideLines returns the peaks on one side of DC, as far as the last bin.
+func (p *periodogram) sideLines(c *channelPower, sign, last int, quietest float64) []line {
+	gap := int(math.Ceil(p.taper.lobe() * float64(p.Pad)))
+	// An IQ spectrum goes on past its edge, from the other one.
+	t := &terrain{
+		power: c.power, stride: p.Pad, gap: gap, flank: min(max(p.Size/16, 16), 64), least: 2,
+		correlation: p.taper.enbw(), sigmas: deviate(float64(p.Size)),
+	}
+	if p.Info.Format.Complex {
+		t.power = make([]float64, min(last+gap+1, p.points()))
+		for i := range t.power {
+			t.power[i] = c.power[p.index(sign*i)]
+		}
+	}
+	if last < gap {
+		return nil
+	}
+	t.shape = t.roughness(p.smoothing())
+	var lines []line
+	for _, s := range t.summits(last, quietest) {
+		// The last bin of a real signal has no imaginary part, so its noise is twice as wild.
+		if p.sides(s.cell) == 1 && !p.Info.Format.Complex && t.power[s.cell] < 2*noiseRatio(t.shape(s.cell), 30, t.sigmas)*s.floor {
+			continue
+		}
+		lines = append(lines, p.interpolate(c, sign*s.cell, s.floor))
+	}
+	return p.addHumps(p.dropSidelobes(c, lines), t, sign, last, quietest)
+}
+
+// smoothing returns the shape of the gamma distribution that steady noise has.
+func (p *periodogram) smoothing() float64 {
+	switch p.average {
+	case MaxHold:
+		return 1 + math.Log(p.independent)/2
+	case Median:
+		return max(1, p.independent/2.5)
+	}
+	return p.independent
+}
+
+// interpolate finds the tone whose main lobe passes through a bin and its neighbours.
+func (p *periodogram) interpolate(c *channelPower, cell int, floor float64) line {
+	noise := 0.0
+	if p.average == Mean && p.independent > 2 {
+		noise = floor // averaged noise adds its mean to every bin
+	}
+	magnitude := func(bin int) float64 { return math.Sqrt(max(0, c.power[p.index(bin)]-noise)) }
+	pad := float64(p.Pad)
+	response := func(bins float64) float64 { return p.taper.response(bins / pad) }
+	left, middle, right := magnitude(cell-1), magnitude(cell), magnitude(cell+1)
+	direction := 1.0
+	if left > right {
+		left, right, direction = right, left, -1
+	}
+	skew := func(left, middle, right float64) float64 { return (right - left) / (left + 2*middle + right) }
+	if p.Window == Rectangular && p.Pad == 1 {
+		// Only two bins lie within its main lobe.
+		skew = func(_, middle, right float64) float64 { return right / (middle + right) }
+	}
+	offset := solve(func(d float64) float64 {
+		return skew(response(1+d), response(d), response(1-d)) - skew(left, middle, right)
+	}, 0, 0.5)
+	if left == right || offset < 1e-9 {
+		offset = 0
+	}
+	height := middle / response(offset)
+	l := line{cell: cell, bin: float64(cell) + direction*offset, power: height * height, floor: floor}
+	l.reach = int(math.Ceil(p.taper.lobe()+1)) * p.Pad
+
+	var wrong, all float64
+	for i := -l.reach; i <= l.reach; i += p.Pad {
+		model := height * response(float64(cell+i)-l.bin)
+		miss := magnitude(cell+i) - model
+		wrong, all = wrong+miss*miss-2*floor, all+model*model
+	}
+	l.misfit = max(0, wrong/all)
+	l.spread = pad * math.Sqrt(p.taper.enbw()*floor/(l.power*p.independent)+1e-7)
+	if !p.Info.Format.Complex {
+		// The tone's own mirror image lies beyond DC and beyond the last bin.
+		image := 2 * min(l.bin, float64(p.points())/2-l.bin) / pad
+		if image < 2*p.taper.lobe()+2 {
+			l.misfit = 0
+		}
+		if offset > 0 {
+			l.spread += pad * min(p.taper.leakage(image)/2, 0.5)
+		}
+	}
+	l.spread += pad * math.Sqrt(l.misfit)
+	return l
+}
+
+// solve returns where a rising function crosses 0, or the nearer end (regula falsi).
+func solve(f func(float64) float64, low, high float64) float64 {
+	below, above := f(low), f(high)
+	if below >= 0 {
+		return low
+	}
+	x := high
+	for i := 0; i < 30 && above > 0; i++ {
+		x = (low*above - high*below) / (above - below)
+		switch y := f(x); {
+		case math.Abs(y) < 1e-12:
+			return x
+		case y < 0:
+			low, below = x, y
+		default:
+			high, above = x, y
+		}
+	}
+	return x
+}
+
+// dropSidelobes removes the lines that leakage from a stronger one, or from DC,
+// explains. They come in order of distance from DC. Far sidelobes need no test:
+// there they are the floor.
+func (p *periodogram) dropSidelobes(c *channelPower, lines []line) []line {
+	const far = 160 // bins
+	pad := float64(p.Pad)
+	var table [far + 1]float64
+	leakage := func(bins float64) float64 {
+		d := math.Abs(bins) / pad
+		if d < p.taper.lobe() {
+			return p.taper.leakage(d) + c.gaps.leakage(d)
+		}
+		if table[int(d)] == 0 {
+			table[int(d)] = p.taper.leakage(max(math.Floor(d), p.taper.lobe())) + c.gaps.leakage(math.Floor(d))
+		}
+		return table[int(d)]
+	}
+	var kept []line
+	for i, l := range lines {
+		leak := 0.0
+		if (p.Pad > 1 || p.Window == Kaiser) && math.Abs(l.bin) < far*pad {
+			leak = math.Sqrt(c.power[0]) * leakage(l.bin)
+		}
+		for _, step := range [2]int{-1, 1} {
+			for j := i + step; j >= 0 && j < len(lines) && math.Abs(lines[j].bin-l.bin) < far*pad; j += step {
+				if other := lines[j]; other.power > l.power {
+					leak = max(leak, math.Sqrt(other.power)*leakage(other.bin-l.bin))
+				}
+			}
+		}
+		if height := math.Sqrt(l.power); height > 1.5*leak {
+			l.spread += pad * leak / height / 2
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// addHumps adds the peaks that are too wide for the search among single bins:
+// resonances, bursts and modulated carriers.
+func (p *periodogram) addHumps(lines []line, fine *terrain, sign, last int, quietest float64) []line {
+	t, width := fine, 1
+	for factor := 4 * p.Pad; len(t.power)/factor >= 24; factor = 3 {
+		t, width = t.coarser(factor), width*factor
+		var humps []line
+		for _, s := range t.summits(last/width-1, quietest) {
+			from, to := (s.cell-2)*width, min((s.cell+3)*width, last+1)
+			known := sort.Search(len(lines), func(i int) bool { return sign*lines[i].cell >= from })
+			if known < len(lines) && sign*lines[known].cell < to {
+				continue
+			}
+			from, to = from+width, min(to-width, to)
+			top := from + slices.Index(fine.power[from:to], slices.Max(fine.power[from:to]))
+			var moment, mass float64
+			for cell := from; cell < to; cell++ {
+				above := max(0, fine.power[cell]-fine.power[top]/4)
+				moment, mass = moment+above*float64(cell), mass+above
+			}
+			humps = append(humps, line{
+				cell: sign * top, bin: float64(sign) * moment / mass, power: fine.power[top], floor: s.floor,
+				spread: float64(width) / 4, misfit: 1, reach: 2 * width,
+			})
+		}
+		lines = append(lines, humps...)
+		slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(sign*a.cell, sign*b.cell) })
+	}
+	return lines
+}

@@ -1,0 +1,332 @@
+package signal
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/spectrum/spectrum/internal/text"
+)
+
+const (
+	// wholeRecord is the longest record taken in one transform: 11 s of audio.
+	// Longer ones are cut into segments of half that.
+	wholeRecord = 1 << 19
+
+	// segmentValues bounds the default segment over all channels, and so the memory.
+	segmentValues = 1 << 22
+
+	// zoomBins is how many bins a narrow frequency range should get.
+	zoomBins = 1024
+
+	// rowFrames is about how many frames lie between two reports of progress.
+	rowFrames = 1 << 21
+)
+
+// A periodogram is the combined |X|² of each channel, not yet calibrated.
+type periodogram struct {
+	Run
+	taper       *taper
+	average     Average
+	rate        float64 // of the frames that were transformed
+	independent float64 // how many independent segments were combined
+	channels    []channelPower
+}
+
+type channelPower struct {
+	power     []float64 // in the transform's order, with the level of tones right
+	offset    []float64 // the DC lobe that is left out of power, or nil
+	noiseGain float64   // makes the level of noise right instead
+	gaps      gaps
+}
+
+func (p *periodogram) points() int { return p.Size * p.Pad }
+
+// step returns the frequency from one bin to the next.
+func (p *periodogram) step() float64 { return p.rate / float64(p.points()) }
+
+// A welch is one pass over a record, to make a periodogram.
+type welch struct {
+	backend  Backend
+	settings Settings
+	excerpt  *excerpt
+	taper    *taper
+	job      PowerJob
+	gain     float64 // of the values, on their way to the backend
+
+	cleaner  *cleaner
+	holes    *holes
+	ends     *ends         // nil if the ends are to be left as they fall
+	offsets  *offsetKeeper // nil if the offsets stay in
+	combiner *combiner
+	run      Run
+	length   int64 // the excerpt's when the pass began
+}
+
+// newWelch looks at the start of the record and plans the pass.
+func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
+	format := e.info.Format
+	longest := s.Size
+	if s.Size == 0 {
+		longest = defaultLongest(e.info, s)
+	}
+	glance := max(profileValues/format.Width(), 64)
+	head, err := e.peek(max(longest, glance) + 1)
+	if err != nil {
+		return nil, err
+	}
+	frames := len(head) / format.FrameSize()
+	if frames < 2 {
+		return nil, errors.New("one sample has no spectrum: at least 2 are needed")
+	}
+	w := &welch{backend: backend, settings: s, excerpt: e, gain: 1}
+	size, whole := min(frames, longest), frames <= longest
+	if s.Size == 0 && !whole {
+		size = longest / 2
+	}
+	if size < s.Size {
+		w.run.Warnings = append(w.run.Warnings, fmt.Sprintf("size %s is longer than the record, so its %s samples are one segment; zero padding gives more bins",
+			text.Count(s.Size), text.Count(size)))
+	}
+	if size*s.Pad > MaxSize {
+		return nil, fmt.Errorf("%s samples padded %d times pass the limit of %s points: pad less, or use a smaller size", text.Count(size), s.Pad, text.Count(MaxSize))
+	}
+	w.taper = newTaper(s.Window, size)
+	w.job = PowerJob{Window: w.taper.values, Size: size * s.Pad, Hop: hop(size, s.Overlap), Max: s.Average == MaxHold, Frames: e.length}
+
+	var p profile
+	if whole {
+		p = newProfile(decodeAll(format, head), format.Width(), w.taper.values)
+	} else {
+		p = profileHead(format, head)
+	}
+	large := p.largeOffset() && format.Encoding.Size() > 2
+	w.job.Double = backend.Device().Double && wantsDouble(e)
+	// With a given size, float64 keeps even the offset's leakage as SciPy has it.
+	centre := s.Size == 0 && (whole || large) || large && !w.job.Double
+	w.connect(p, centre)
+	return w, nil
+}
+
+// profileHead profiles a record by its first frames, or more if those have gaps.
+func profileHead(format Format, head []byte) profile {
+	few := min(len(head), max(profileValues/format.Width(), 64)*format.FrameSize())
+	values := decodeAll(format, head[:few])
+	if slices.ContainsFunc(values, func(v float64) bool { return !finite(v) }) {
+		values = decodeAll(format, head)
+	}
+	return newProfile(values, format.Width(), nil)
+}
+
+// defaultLongest returns the most frames to take as one segment.
+func defaultLongest(info Info, s Settings) int {
+	longest := float64(wholeRecord)
+	if band, err := info.frequencies("", s.Frequency); err == nil {
+		longest = max(longest, 2*zoomBins*info.rate()/(band.To-band.From))
+	}
+	limit := max(segmentValues/info.Format.Width()/s.Pad, 1<<12)
+	return 1 << (bits.Len(uint(min(longest, float64(limit)))) - 1)
+}
+
+// wantsDouble reports whether float32 could change a printed figure. Its rounding
+// lies 135 dB down: far under the noise of 16-bit samples, but not of wider ones.
+// Short 16-bit records get float64 too, since it costs nothing there.
+func wantsDouble(e *excerpt) bool {
+	size := e.info.Format.Encoding.Size()
+	return size > 2 || size == 2 && e.short(wholeRecord)
+}
+
+// connect builds the chain from the excerpt to the backend.
+func (w *welch) connect(p profile, centre bool) {
+	size := len(w.taper.values)
+	w.cleaner = newCleaner(w.excerpt, p, centre)
+	format := w.cleaner.out
+	w.holes = &holes{taper: w.taper, hop: int64(w.job.Hop), lanes: make([]laneHoles, format.Width())}
+	w.cleaner.onHole = w.holes.add
+	if centre {
+		w.offsets = &offsetKeeper{format: format, offsets: p.mean, taper: w.taper, hop: w.job.Hop}
+	}
+	if w.settings.Size == 0 {
+		w.ends = newEnds(format, size)
+	}
+	w.cleaner.onRead = func(frames []byte) {
+		if w.offsets != nil {
+			w.offsets.write(frames)
+		}
+		if w.ends != nil {
+			w.ends.write(frames)
+		}
+	}
+	if !w.job.Double && format.Encoding.Float() {
+		w.gain = p.gain()
+	}
+	w.job.Format = format
+	w.job.Format.Step *= w.gain
+	switch {
+	case w.settings.Average == Median:
+		w.job.Pool = 1
+	case w.settings.Progress != nil:
+		w.job.Pool = max(1, min(rowFrames, w.streamRowFrames())/w.job.Hop)
+	}
+	w.combiner = newCombiner(w.settings.Average, w.job.Bins()*format.Channels)
+	w.length = w.excerpt.length
+}
+
+// streamRowFrames keeps the reports on a live stream a quarter of a second apart.
+func (w *welch) streamRowFrames() int {
+	if info := w.excerpt.info; info.Stream && info.Rate > 0 {
+		return int(min(max(info.Rate/4, 1<<12), rowFrames))
+	}
+	return rowFrames
+}
+
+// covered returns how many frames the segments so far span.
+func (w *welch) covered() int64 {
+	return (w.combiner.segments-1)*int64(w.job.Hop) + int64(len(w.taper.values))
+}
+
+// pass reads the record.
+func (w *welch) pass(report reporter) (*periodogram, error) {
+	ctx, reported := w.excerpt.workContext(), int64(0)
+	sofar := func() *periodogram {
+		run := w.run
+		run.Partial, run.Timing.Backend = true, cmp.Or(run.Timing.Backend, w.backend.Device().Backend)
+		return w.result(run, w.combiner.result(), w.covered())
+	}
+	var err error
+	w.run.Timing, err = w.backend.Power(ctx, w.job, w.cleaner, func(row PowerRow) error {
+		w.combiner.add(row.Power, row.Segments, 1)
+		if done := w.covered(); report != nil && (w.job.Pool > 1 || reported == 0 || done-reported >= int64(w.streamRowFrames())) {
+			reported = done
+			report(done, w.length, sofar)
+		}
+		return nil
+	})
+	if err != nil {
+		if w.combiner.segments > 0 && ctx.Err() != nil {
+			return sofar(), ctx.Err()
+		}
+		return nil, err
+	}
+	if err := w.cleaner.check(); err != nil {
+		return nil, err
+	}
+	p, err := w.finish(ctx)
+	if err == nil && w.excerpt.stopped {
+		err = w.excerpt.ctx.Err()
+	}
+	return p, err
+}
+
+func (w *welch) finish(ctx context.Context) (*periodogram, error) {
+	info, frames := w.excerpt.info, w.cleaner.frames
+	w.run.Warnings = append(w.run.Warnings, w.cleaner.warnings(info)...)
+	var power []float64
+	if w.ends != nil {
+		var err error
+		if power, err = w.includeEnds(ctx); err != nil {
+			return nil, err
+		}
+	} else {
+		power = w.combiner.result()
+		if left := frames - w.covered(); left*20 > frames {
+			w.infer("the last %s of %s samples do not fill a segment of this size, and are left out", text.Count(left), text.Count(frames))
+		}
+	}
+	if !w.combiner.exact() {
+		w.infer("the median is taken over the medians of runs of %s segments", text.Count(w.combiner.tierRows))
+	}
+	if !finite(total(power)) {
+		return nil, errors.New("the values are too large to square: scale them down first")
+	}
+	return w.result(w.run, power, frames), nil
+}
+
+func (w *welch) infer(format string, args ...any) {
+	w.run.Inferences = append(w.run.Inferences, fmt.Sprintf(format, args...))
+}
+
+// includeEnds returns the combined power with the ends of the record counted in.
+func (w *welch) includeEnds(ctx context.Context) ([]float64, error) {
+	edges, timing, err := w.ends.spectra(ctx, w.backend, w.job)
+	if err != nil {
+		return nil, err
+	}
+	timing.Backend = w.run.Timing.Backend
+	w.run.Timing.Add(timing)
+	if left := w.cleaner.frames - w.covered(); left > 0 {
+		w.combiner.add(edges.last, 1, float64(left)/float64(w.job.Hop))
+	}
+	power, bins := w.combiner.result(), w.job.Bins()
+	if w.settings.Average == Median && w.combiner.segments > 1 || w.settings.steady {
+		return power, nil
+	}
+	share := 1 / w.combiner.weight
+	if w.settings.Average == MaxHold {
+		share = 1
+	}
+	transient := false
+	for first := 0; first < len(power); first += bins {
+		inside, edge := power[first:first+bins], edges.opening[first:first+bins]
+		for i, p := range edges.closing[first : first+bins] {
+			edge[i] += p
+		}
+		excess := novelty(edge, inside, w.job)
+		transient = transient || total(excess) > (total(inside)+total(edge))/3
+		for i, p := range excess {
+			inside[i] += share * p
+		}
+	}
+	if transient && w.combiner.segments == 1 && w.settings.freeWindow {
+		return w.untapered(ctx)
+	}
+	return power, nil
+}
+
+// untapered transforms a whole record again with no window, which would hide
+// most of an impulse, a decay or a sweep.
+func (w *welch) untapered(ctx context.Context) ([]float64, error) {
+	w.infer("much of the signal lies at the ends of the record, so the window is rectangular")
+	w.taper = newTaper(Rectangular, len(w.taper.values))
+	w.job.Window, w.offsets.taper = w.taper.values, w.taper
+	var power []float64
+	timing, err := w.backend.Power(ctx, w.job, bytes.NewReader(w.ends.head), func(row PowerRow) error {
+		power = slices.Clone(row.Power)
+		return nil
+	})
+	w.run.Timing.Add(timing)
+	return power, err
+}
+
+// result completes run and divides power, which it keeps, among the channels.
+func (w *welch) result(run Run, power []float64, frames int64) *periodogram {
+	w.excerpt.describe(&run, frames)
+	segments, format := w.combiner.segments, w.job.Format
+	run.Size, run.Hop, run.Pad, run.Segments = len(w.taper.values), w.job.Hop, w.settings.Pad, segments
+	run.Window, run.Double = w.taper.Window, w.job.Double
+	p := &periodogram{Run: run, taper: w.taper, average: w.settings.Average, rate: run.Info.rate()}
+	p.independent = w.taper.independent(math.Max(w.combiner.weight, 1), w.job.Hop)
+	for channel, row := range slices.Collect(slices.Chunk(power, w.job.Bins())) {
+		kept, gaps := w.holes.kept(channel*format.Width()/format.Channels, segments)
+		if p.average != Mean && segments > 1 {
+			kept = holeShare{1, 1} // whole segments decide a maximum or a median
+		}
+		if scale := 1 / (kept.tone * w.gain * w.gain); scale != 1 {
+			for i := range row {
+				row[i] *= scale
+			}
+		}
+		c := channelPower{power: row, noiseGain: kept.tone / kept.noise, gaps: gaps}
+		if w.offsets != nil {
+			c.offset = w.offsets.lobe(channel, run.Pad)
+		}
+		p.channels = append(p.channels, c)
+	}
+	p.RBW = p.rate * w.taper.enbw() / float64(p.Size)
+	return p
+}
