@@ -49,7 +49,8 @@ func (d *device) Build(code driver.Code) (driver.Kernel, []byte, error) {
 	cl.GetKernelInfo.Call(k.handle, kernelNumArgs, 4, uintptr(unsafe.Pointer(&k.arguments)), 0)
 	cl.GetKernelWorkGroupInfo.Call(k.handle, d.id, kernelWorkGroupSize, 8, uintptr(unsafe.Pointer(&k.maxThreads)), 0)
 	cl.GetKernelWorkGroupInfo.Call(k.handle, d.id, kernelLocalMemSize, 8, uintptr(unsafe.Pointer(&k.sharedBytes)), 0)
-	if strings.Contains(d.info.Version, "CUDA") {
+	k.sharedBytes = max(0, k.sharedBytes-reservedLocalBytes(d.id))
+	if isNVIDIA(d.id) {
 		// NVIDIA answers 256 for any kernel, yet fits it to the size that it requires.
 		var required [3]int
 		cl.GetKernelWorkGroupInfo.Call(k.handle, d.id, kernelCompileWorkGroupSize, unsafe.Sizeof(required), uintptr(unsafe.Pointer(&required)), 0)

@@ -106,7 +106,7 @@ func describe(id uintptr) driver.Info {
 		Driver:      "opencl",
 		Name:        strings.TrimSpace(textProperty(id, deviceName)),
 		Version:     strings.TrimSpace(textProperty(id, deviceVersion)) + ", driver " + textProperty(id, driverVersion),
-		SharedBytes: int(property[uint64](id, deviceLocalMemSize)),
+		SharedBytes: int(property[uint64](id, deviceLocalMemSize)) - reservedLocalBytes(id),
 		MaxThreads:  min(property[int](id, deviceMaxWorkGroupSize), property[[16]int](id, deviceMaxWorkItemSizes)[0]),
 		Units:       int(property[uint32](id, deviceMaxComputeUnits)),
 		MaxBuffer:   property[int64](id, deviceMaxMemAllocSize),
@@ -116,6 +116,16 @@ func describe(id uintptr) driver.Info {
 		Direct:      unified,
 		Emulated:    emulated,
 	}
+}
+
+func isNVIDIA(id uintptr) bool { return strings.Contains(textProperty(id, deviceVersion), "CUDA") }
+
+// reservedLocalBytes is what the compiler adds to each kernel's own local memory.
+func reservedLocalBytes(id uintptr) int {
+	if isNVIDIA(id) {
+		return 16
+	}
+	return 0
 }
 
 type device struct {
