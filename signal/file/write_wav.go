@@ -1,0 +1,76 @@
+package file
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/file/internal/pcm"
+)
+
+func writeWAV(ctx context.Context, w io.Writer, t rawType, src signal.Source) error {
+	info := src.Info()
+	frameSize := info.Format.Width() * t.sample.Size
+	switch rate := math.Round(info.Rate); {
+	case info.Rate == 0:
+		return errors.New("a WAV file needs a sample rate: pass --rate")
+	case math.Abs(rate-info.Rate) > 1e-9*rate || rate > math.MaxUint32:
+		return fmt.Errorf("a WAV file cannot hold the rate %.10g Hz, only whole numbers below 2^32: write CSV", info.Rate)
+	case frameSize > math.MaxUint16:
+		return fmt.Errorf("a WAV file cannot hold %d channels: write .npy", info.Format.Width())
+	}
+	if _, err := w.Write(wavHeader(t.sample, info)); err != nil {
+		return err
+	}
+	err := writeCounted(ctx, w, t, src, info.Frames)
+	if err == nil && info.Frames*int64(frameSize)%2 == 1 {
+		_, err = w.Write([]byte{0})
+	}
+	return err
+}
+
+// wavHeader returns everything before the samples: RIFF, or RF64 past 4 GiB.
+// An unknown length is written as all ones, as other programs do on a pipe.
+func wavHeader(s pcm.Sample, info signal.Info) []byte {
+	le := binary.LittleEndian
+	clamp := func(n int64) uint32 { return uint32(min(uint64(n), math.MaxUint32)) }
+	start := func(b []byte, id string, size int64) []byte { return le.AppendUint32(append(b, id...), clamp(size)) }
+	channels, rate := info.Format.Width(), int64(math.Round(info.Rate))
+	frameSize := int64(channels * s.Size)
+
+	tag := uint16(tagPCM)
+	if s.Kind == pcm.Float {
+		tag = tagFloat
+	}
+	format := le.AppendUint16(le.AppendUint16(nil, tag), uint16(channels))
+	format = le.AppendUint32(le.AppendUint32(format, uint32(rate)), clamp(rate*frameSize))
+	format = le.AppendUint16(le.AppendUint16(format, uint16(frameSize)), uint16(8*s.Size))
+	if tag == tagFloat { // anything but PCM adds an extension's size and a count of frames
+		format = le.AppendUint16(format, 0)
+	}
+	chunks := append(start(nil, "fmt ", int64(len(format))), format...)
+	if tag == tagFloat {
+		chunks = le.AppendUint32(start(chunks, "fact", 4), clamp(info.Frames))
+	}
+	size := info.Frames * frameSize
+	chunks = start(chunks, "data", size)
+
+	total := 4 + int64(len(chunks)) + size + size&1
+	if info.Frames < 0 {
+		total = -1
+	}
+	if total < math.MaxUint32 {
+		return append(append(start(nil, "RIFF", total), "WAVE"...), chunks...)
+	}
+	const ds64Size = 28
+	header := start(append(start(nil, "RF64", -1), "WAVE"...), "ds64", ds64Size)
+	for _, n := range []int64{total + 8 + ds64Size, size, info.Frames} {
+		header = le.AppendUint64(header, uint64(n))
+	}
+	le.PutUint32(chunks[len(chunks)-4:], math.MaxUint32)
+	return append(le.AppendUint32(header, 0), chunks...)
+}
