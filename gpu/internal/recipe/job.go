@@ -1,0 +1,92 @@
+package recipe
+
+import "github.com/spectrum/spectrum/signal"
+
+// A Source is the way the first kernel makes the points of a transform.
+// The numbers are those of shaders/fft_source.h.
+type Source int
+
+// The sources. Those from IQ on convert and window raw samples.
+const (
+	Complex   Source = iota + 1 // complex numbers, or real ones two to a point
+	Real                        // real numbers
+	Hermitian                   // half a spectrum, completed by symmetry
+	Tangled                     // half a spectrum, as that of its signal two to a point
+	Chirp                       // the filter of Bluestein's convolution
+	IQ                          // a complex segment
+	Segment                     // a real segment
+	Pair                        // two real segments, as real and imaginary parts
+	Halves                      // a real segment, two samples to a point
+)
+
+// A Job is a recipe with its two ends: what is read, and what is written.
+type Job struct {
+	Recipe
+	Source   Source
+	Inputs   int  // points that are read; the rest are 0
+	InPitch  int  // elements from one transform's input to the next
+	Outputs  int  // elements that each transform writes
+	RealOut  bool // they are the real parts alone
+	Untangle bool // the points held real numbers in twos, so the spectrum needs sorting out
+
+	Power *signal.PowerJob // nil for a plain transform
+}
+
+// ComplexFFT returns the job that transforms n complex points, in either direction.
+func ComplexFFT(n int, limits Limits) (Job, error) {
+	r, err := New(n, false, limits)
+	return Job{Recipe: r, Source: Complex, Inputs: n, InPitch: n, Outputs: n}, err
+}
+
+// RealFFT returns the job that takes n real numbers to bins 0 to n/2.
+func RealFFT(n int, limits Limits) (Job, error) {
+	if r, ok := halved(n, false, limits); ok {
+		return Job{Recipe: r, Source: Complex, Inputs: n / 2, InPitch: n / 2, Outputs: n/2 + 1, Untangle: true}, nil
+	}
+	r, err := New(n, false, limits)
+	return Job{Recipe: r, Source: Real, Inputs: n, InPitch: n, Outputs: n/2 + 1}, err
+}
+
+// RealInverse returns the job that takes bins 0 to n/2 back to n real numbers.
+func RealInverse(n int, limits Limits) (Job, error) {
+	if n%2 == 0 {
+		r, err := New(n/2, false, limits)
+		return Job{Recipe: r, Source: Tangled, Inputs: n / 2, InPitch: n/2 + 1, Outputs: n / 2}, err
+	}
+	r, err := New(n, false, limits)
+	return Job{Recipe: r, Source: Hermitian, Inputs: n, InPitch: n/2 + 1, Outputs: n, RealOut: true}, err
+}
+
+// halved returns the recipe for n real numbers taken two to a point, if one
+// threadgroup holds them all and so can untangle the result.
+func halved(n int, power bool, limits Limits) (Recipe, bool) {
+	if n%2 != 0 {
+		return Recipe{}, false
+	}
+	r, err := New(n/2, power, limits)
+	return r, err == nil && len(r.Tiles) == 1
+}
+
+// Power returns the job that makes power spectra.
+func Power(job signal.PowerJob, limits Limits) (Job, error) {
+	r, err := New(job.Size, true, limits)
+	j := Job{Recipe: r, Source: Segment, Inputs: len(job.Window), Outputs: job.Bins(), Power: &job}
+	if job.Format.Complex {
+		j.Source = IQ
+		return j, err
+	}
+	// The power of a pair, added to its mirror image, is the sum of both segments'
+	// power: no untangling. But rounding leaks from one to the other, so both must
+	// be of one row, and the mirroring costs a launch, so the row should be long.
+	const longRow = 32
+	canPair := !job.Max && job.Pool%2 == 0
+	half, canHalve := halved(job.Size, true, limits)
+	worthPairing := (job.Pool == 0 || job.Pool >= longRow) && r.Cost < 2.3*half.Cost
+	switch {
+	case canPair && (worthPairing || !canHalve):
+		j.Source, j.Outputs = Pair, job.Size
+	case canHalve:
+		j.Recipe, j.Source, j.Inputs, j.Untangle = half, Halves, ceilDiv(len(job.Window), 2), true
+	}
+	return j, err
+}

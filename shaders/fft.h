@@ -1,0 +1,26 @@
+// The fast FFT, or one dimension of a long one: each threadgroup loads a tile,
+// transforms it and stores it. An inverse is the conjugate of the forward transform
+// of the conjugate, so the same kernel serves with other signs.
+
+#include "fft_line.h"
+
+#if REAL_OUT
+typedef float Result;
+#define result(a, p) ((a).x * p.scale_re)
+#else
+typedef float2 Result;
+#define result(a, p) make_float2((a).x * p.scale_re, (a).y * p.scale_im)
+#endif
+
+DENSE_KERNEL(RESIDENT) fft(INOUT(Result, dst, 0), INOUT(Stored, src, 1), IN(float2, tables, 2), IN(float, window, 3),
+                           PARAMS(Launch, p, 4)) {
+  SHARED_POOL(Cell, cells);
+  Seat start = seat(GROUP_ID, LOCAL_ID, IN_ACROSS, p), end = seat(GROUP_ID, LOCAL_ID, OUT_ACROSS, p);
+  float2 v[POINTS + 1];
+  compute(v, cells, open_input(src, window, tables, p, start.transform), start, end);
+  if (!end.live) return;
+
+  DEVICE Result *out = dst + (u64)(p.dst_first + end.transform) * OUTPUTS;
+  EACH_OUTPUT(end) out[OUT_POSITION(end)] = result(v[SLOT(LAST_RADIX)], p);
+  if (UNTANGLE && end.at.lane == 0) out[TRANSFORM] = result(v[POINTS], p);
+}

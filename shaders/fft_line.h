@@ -1,0 +1,103 @@
+// A line from device memory to its finished spectrum.
+//
+// A long transform is a matrix, of which each launch takes one dimension. Then SPREAD
+// lines make a transform, m is a line's number among them, and its points lie STRIDE
+// apart. The last launch transposes the matrix, whose first dimension is REORDER long.
+
+#include "fft_source.h"
+
+#define TURN_BEFORE 1
+#define TURN_AFTER 2
+#define OUT_STRIDE (REORDER ? SPREAD : STRIDE)
+
+// line_start returns where line m starts, in the matrix as it lies between launches.
+FN int line_start(int m) {
+#if REORDER
+  return (m % REORDER * (SPREAD / REORDER) + m / REORDER) * LENGTH;
+#else
+  return m / STRIDE * (STRIDE * LENGTH) + m % STRIDE;
+#endif
+}
+
+// out_position returns where point i of line m goes.
+FN int out_position(int m, int i) { return (REORDER ? m : line_start(m)) + i * OUT_STRIDE; }
+
+// Of the points that a register holds in the different threads, SOME_BELOW tells whether
+// any lies below a position, and ALL_BELOW whether all do. Both are constants, so only
+// the register that straddles the end of the data pays for a test.
+#define SOME_BELOW(radix, stride, end) (INDEX(radix, 0) * (stride) < (end))
+#define ALL_BELOW(radix, stride, end) ((end) >= SPREAD * LENGTH || INDEX(radix, LANES) * (stride) <= (end))
+
+// load fills the registers for the first pass. It reads a harmless point instead of
+// branching, so that all the loads are in flight together.
+FN void load(THREAD float2 *v, Input in, int m, int lane) {
+  EACH_POINT(FIRST_RADIX, lane) if (SOME_BELOW(FIRST_RADIX, STRIDE, INPUTS)) {
+    int i = line_start(m) + INDEX(FIRST_RADIX, lane) * STRIDE;
+    bool inside = ALL_BELOW(FIRST_RADIX, STRIDE, INPUTS) || i < INPUTS;
+    float2 a = read_point(in, inside ? i : 0);
+    if (CHIRP_IN) a = times(a, in.tables[CHIRP_TABLE + (inside ? i : 0)]);
+    v[SLOT(FIRST_RADIX)] = inside ? a : make_float2(0.0f, 0.0f);
+  }
+}
+
+// turn multiplies by the twiddles that join this dimension to those within it.
+FN void turn(THREAD float2 *v, int m, int lane, int radix) {
+  int column = m % STRIDE, step = column * (LENGTH / radix);
+  float2 fine[4], coarse = make_float2(1.0f, 0.0f);
+  EACH_POINT(radix, lane) {
+    if (r < 4) fine[r] = unit_root(column * INDEX(radix, lane), STRIDE * LENGTH);
+    else if (r % 4 == 0) coarse = unit_root(step * r, STRIDE * LENGTH);
+    v[SLOT(radix)] = times(v[SLOT(radix)], r < 4 ? fine[r] : times(fine[r % 4], coarse));
+  }
+}
+
+// unchirp ends Bluestein's convolution.
+FN void unchirp(THREAD float2 *v, int m, int lane, DEVICE const float2 *chirp) {
+  EACH_POINT(LAST_RADIX, lane) if (SOME_BELOW(LAST_RADIX, OUT_STRIDE, TRANSFORM)) {
+    int k = out_position(m, INDEX(LAST_RADIX, lane));
+    bool inside = ALL_BELOW(LAST_RADIX, OUT_STRIDE, TRANSFORM) || k < TRANSFORM;
+    v[SLOT(LAST_RADIX)] = times(conjugate(v[SLOT(LAST_RADIX)]), chirp[inside ? k : 0]);
+  }
+}
+
+// A Seat is a thread's place at one end of the transform, with its line in the launch.
+typedef struct {
+  Place at;
+  uint transform;
+  int m;
+  bool live; // the last tile may have lines to spare, which still meet the barriers
+} Seat;
+
+FN Seat seat(uint group, uint id, bool across, Launch launch) {
+  Seat s;
+  s.at = place(id, across);
+  uint line = group * LINES + (uint)s.at.line;
+  s.transform = line / SPREAD;
+  s.m = (int)(line % SPREAD);
+  s.live = LINES == 1 || line < launch.lines;
+  return s;
+}
+
+// compute leaves in v, which has POINTS+1 places, the thread's share of the result.
+FN void compute(THREAD float2 *v, SHARED Cell *cells, Input in, Seat start, Seat end) {
+  UNROLL for (int i = 0; i <= POINTS; i++) v[i] = make_float2(0.0f, 0.0f);
+  if (start.live && SOURCE == FROM_PAIR && !in.paired) {
+    load(v, in, start.m, start.at.lane); // A copy of its own keeps the test out of the usual one.
+  } else if (start.live) {
+    in.paired = true;
+    load(v, in, start.m, start.at.lane);
+  }
+  if (TURN == TURN_BEFORE) turn(v, start.m, start.at.lane, FIRST_RADIX);
+  transform(v, cells, start.at, end.at, in.tables, end.m * LENGTH);
+  if (TURN == TURN_AFTER) turn(v, end.m, end.at.lane, LAST_RADIX);
+  if (CHIRP_OUT) unchirp(v, end.m, end.at.lane, in.tables + CHIRP_TABLE);
+  if (UNTANGLE) untangle(v, cells, end.at, in.tables + UNTANGLE_TABLE);
+}
+
+// EACH_OUTPUT runs a statement for each register that holds a result, but the Nyquist
+// bin that untangle adds. That result goes to position OUT_POSITION(seat).
+#define KEPT (UNTANGLE ? TRANSFORM : OUTPUTS)
+#define OUT_POSITION(s) out_position(s.m, INDEX(LAST_RADIX, s.at.lane))
+#define EACH_OUTPUT(s) \
+  EACH_POINT(LAST_RADIX, s.at.lane) \
+  if (SOME_BELOW(LAST_RADIX, OUT_STRIDE, KEPT) && (ALL_BELOW(LAST_RADIX, OUT_STRIDE, KEPT) || OUT_POSITION(s) < KEPT))
