@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Permute copies x to dst with its axes moved: axis i goes to position to[i].
@@ -82,9 +83,7 @@ func concat(dst Tensor, parts []Tensor, axis int) error {
 	if err != nil {
 		return err
 	}
-	var tmp scratch
-	defer tmp.close()
-	return assignAll(pieces, tmp.allApart(parts, dst), nil)
+	return assignAll(pieces, parts, nil)
 }
 
 // Split cuts x along an axis into the parts, whose lengths say where.
@@ -108,13 +107,6 @@ func split(parts []Tensor, x Tensor, adds []Tensor, axis int) error {
 	}
 	if err != nil {
 		return err
-	}
-	var tmp scratch
-	defer tmp.close()
-	if unshared := tmp.apart(x, parts...); unshared.at.Buffer != x.at.Buffer {
-		if pieces, err = unshared.cut(parts, axis); err != nil {
-			return err
-		}
 	}
 	return assignAll(parts, pieces, adds)
 }
@@ -144,22 +136,19 @@ func (t Tensor) cut(parts []Tensor, axis int) ([]Tensor, error) {
 	return pieces, nil
 }
 
-func (s *scratch) allApart(tensors []Tensor, written Tensor) []Tensor {
-	unshared := make([]Tensor, len(tensors))
-	for i, t := range tensors {
-		unshared[i] = s.apart(t, written)
-	}
-	return unshared
-}
-
 // assignAll sets each dst to its x, plus its addend if there are any.
 func assignAll(dsts, xs, adds []Tensor) error {
-	for i, dst := range dsts {
-		var steps []Step
+	var tmp scratch
+	defer tmp.close()
+	xs, steps := slices.Clone(xs), make([][]Step, len(dsts))
+	for i := range dsts {
+		xs[i] = tmp.apart(xs[i], dsts[:i]...)
 		if len(adds) > 0 {
-			steps = []Step{OpAdd.With(adds[i])}
+			steps[i] = []Step{OpAdd.With(tmp.apart(adds[i], dsts[:i]...))}
 		}
-		if err := run(dst, xs[i], steps...); err != nil {
+	}
+	for i, dst := range dsts {
+		if err := run(dst, xs[i], steps[i]...); err != nil {
 			return err
 		}
 	}

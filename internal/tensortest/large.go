@@ -1,0 +1,34 @@
+package tensortest
+
+import (
+	"fmt"
+	"testing"
+)
+
+// largeCases cross the sizes at which engines cut a job into pieces, sections or launches.
+func largeCases() []property {
+	cases := []property{
+		{"large Permute", func(c *trial) { checkPermute(c, []int{3, 210, 133}, 0, 2, 1) }},
+		{"large Gather", func(c *trial) { checkPick(c, []int{900, 3, 31}, 1) }},
+		{"large Arange", func(c *trial) {
+			checkArange(c, []int{70_001}, -5, 3*70_001-5)
+			checkArange(c, []int{3, 5000}, 17, -1000)
+		}},
+		{"large Gemm", func(c *trial) { checkGemm(c, 101, 277, 263) }},
+		{"deep Gemm", func(c *trial) { checkGemm(c, 2, 3, 66_000) }},
+		{"transposed Gemm", func(c *trial) { c.checkDenseProducts(72, 68, 40) }},
+		{"matrix times vector", func(c *trial) { c.checkDenseProducts(70, 1, 1100); c.checkDenseProducts(1, 1100, 70) }},
+	}
+	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}}
+	if testing.Short() {
+		shapes = shapes[:1]
+	}
+	for _, shape := range shapes {
+		cases = append(cases, property{fmt.Sprint("reductions of ", shape), func(c *trial) {
+			c.dense = true
+			checkSums(c, shape, 1)
+			checkExtremes(c, shape, 1)
+		}})
+	}
+	return cases
+}

@@ -1,0 +1,51 @@
+// Package tensortest checks a tensor engine against plain loops in float64.
+package tensortest
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
+
+// A property is one operation's check, on inputs that it draws from a trial.
+type property struct {
+	name  string
+	check func(*trial)
+}
+
+// Run checks every operation in every type that the engine has, over seeded
+// random shapes that include empty, size-1 and non-contiguous ones.
+func Run(t *testing.T, e tensor.Engine) {
+	types := []tensor.Type{tensor.Float32, tensor.Int32}
+	if e.Double() {
+		types = append(types, tensor.Float64)
+	}
+	rounds := 30
+	if testing.Short() {
+		rounds = 8
+	}
+	for _, typ := range types {
+		run := func(properties []property, rounds int) {
+			for _, p := range properties {
+				t.Run(typ.String()+"/"+p.name, func(t *testing.T) {
+					for round := range rounds {
+						c := &trial{T: t, Rand: rand.New(rand.NewPCG(uint64(round), uint64(len(p.name)))), engine: e, typ: typ}
+						p.check(c)
+						c.close()
+					}
+				})
+			}
+		}
+		run(stepProperties(), rounds/4)
+		run(elementwiseProperties(), rounds)
+		run(reductionProperties(), rounds)
+		run(layoutProperties(), rounds)
+		run(matrixProperties(), rounds)
+		run(largeCases(), 1)
+		run(pitfalls(), 1)
+		if typ != tensor.Int32 {
+			run(accuracyCases(), 1)
+		}
+	}
+}
