@@ -1,0 +1,196 @@
+package gpu
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
+
+// engine runs tensor jobs on one queue of a device. It touches the device only
+// when it is first used.
+type engine struct {
+	device *Device
+
+	mu       sync.Mutex // guards the rest, and keeps the launches of one job together
+	queue    *Queue
+	spare    []Buffer // small buffers that tensors have given back
+	states   [2]Buffer
+	mapper   *Kernel
+	reducer  *Kernel
+	picker   *Kernel
+	products map[productVariant]*Kernel
+}
+
+func newEngine(d *Device) *engine { return &engine{device: d, products: map[productVariant]*Kernel{}} }
+
+// Close frees the engine's own memory. That of its tensors goes with the device.
+func (e *engine) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.queue != nil {
+		e.queue.Close()
+	}
+	for _, b := range append(e.spare, e.states[:]...) {
+		b.Close()
+	}
+	e.spare = nil
+}
+
+// submit lets job queue its commands, and starts them.
+func (e *engine) submit(job func(q *Queue) error) (err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.queue == nil {
+		if e.queue, err = e.device.NewQueue(); err != nil {
+			return err
+		}
+	}
+	err = job(e.queue)
+	if e.queue.Flush(); e.queue.err != nil {
+		return e.queue.Finish()
+	}
+	return err
+}
+
+// compileOnce fills kernel, unless an earlier job has.
+func (e *engine) compileOnce(kernel **Kernel, program func(DeviceInfo) Program) (err error) {
+	if *kernel == nil {
+		*kernel, err = compileFitting(e.device, program)
+	}
+	return err
+}
+
+// compileFitting halves the groups of a program until the device can run them.
+func compileFitting(d *Device, program func(DeviceInfo) Program) (*Kernel, error) {
+	for info := d.info; ; info.MaxThreads = groupSize(info) / 2 {
+		k, err := d.Compile(program(info))
+		if !errors.Is(err, ErrLimit) || groupSize(info) <= 64 {
+			return k, err
+		}
+	}
+}
+
+// groupSize is the engine's number of threads in a group: a power of two.
+func groupSize(info DeviceInfo) int { return min(256, 1<<(bits.Len(uint(info.MaxThreads))-1)) }
+
+func (e *engine) Double() bool { return false }
+
+func (e *engine) Sync() error { return e.submit((*Queue).Finish) }
+
+// Freeing memory waits for the device, so the engine keeps a few small buffers.
+// The queue's order makes it safe to reuse one that is still being worked on.
+const (
+	maxSpareBytes   = 1 << 20
+	maxSpareBuffers = 16
+)
+
+func (e *engine) Alloc(size int) (tensor.Buffer, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	memory, err := e.take(size)
+	if err != nil {
+		return nil, err
+	}
+	return &tensorBuffer{e, memory}, nil
+}
+
+func (e *engine) take(size int) (Buffer, error) {
+	i := slices.IndexFunc(e.spare, func(b Buffer) bool { return b.Len() == size })
+	if i < 0 {
+		return e.device.NewBuffer(size)
+	}
+	memory := e.spare[i]
+	e.spare = slices.Delete(e.spare, i, i+1)
+	return memory, nil
+}
+
+func (e *engine) giveBack(memory Buffer) {
+	if memory.Len() == 0 || memory.Len() > maxSpareBytes {
+		memory.Close()
+		return
+	}
+	if len(e.spare) == maxSpareBuffers {
+		e.spare[0].Close()
+		e.spare = slices.Delete(e.spare, 0, 1)
+	}
+	e.spare = append(e.spare, memory)
+}
+
+func (e *engine) Wrap(data []byte) (tensor.Buffer, error) {
+	b, err := e.Alloc(len(data))
+	if err != nil {
+		return nil, err
+	}
+	if err := b.Write(0, data); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+// A tensorBuffer is the memory of a tensor, or the zero Buffer once it is closed.
+type tensorBuffer struct {
+	engine *engine
+	memory Buffer
+}
+
+var errTensorClosed = errors.New("a tensor is used after Close")
+
+func (b *tensorBuffer) Read(offset int, data []byte) error {
+	return b.transfer(offset, len(data), func(q *Queue, part Buffer) error { return q.Read(data, part) })
+}
+
+func (b *tensorBuffer) Write(offset int, data []byte) error {
+	return b.transfer(offset, len(data), func(q *Queue, part Buffer) error { return q.Write(part, data) })
+}
+
+func (b *tensorBuffer) transfer(offset, size int, move func(*Queue, Buffer) error) error {
+	return b.engine.submit(func(q *Queue) error {
+		if b.memory == (Buffer{}) {
+			return errTensorClosed
+		}
+		return move(q, b.memory.Slice(offset, offset+size))
+	})
+}
+
+func (b *tensorBuffer) Close() error {
+	b.engine.mu.Lock()
+	defer b.engine.mu.Unlock()
+	b.engine.giveBack(b.memory)
+	b.memory = Buffer{}
+	return nil
+}
+
+// bind puts the memory of each operand in buffers. One that a job leaves out gets the first's.
+func bind(buffers []Buffer, operands ...*tensor.Operand) error {
+	for i, o := range operands {
+		if o.Buffer == nil {
+			o = operands[0]
+		}
+		if buffers[i] = o.Buffer.(*tensorBuffer).memory; buffers[i] == (Buffer{}) {
+			return errTensorClosed
+		}
+	}
+	return nil
+}
+
+// wordOf returns the bits of a scalar as an element of the type.
+func wordOf(typ tensor.Type, value float64) uint32 {
+	if typ == tensor.Int32 {
+		return uint32(int32(value))
+	}
+	return math.Float32bits(float32(value))
+}
+
+// flagWord is a bool as a kernel's parameter.
+func flagWord(set bool) uint32 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+func piecesOf(n, size int) int { return (n + size - 1) / size }

@@ -1,0 +1,106 @@
+package gpu
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
+
+func reduceProgram(info DeviceInfo) Program {
+	return Program{File: "tensor_reduce.h", Entry: "tensor_reduce", Threads: groupSize(info)}
+}
+
+// reduceParams mirrors the struct in tensor_reduce.h, and these are its modes.
+type reduceParams struct {
+	mode, whole, flip, resumed        uint32
+	results, length, inner, lanes     uint32
+	sectionLength, sections           uint32
+	divisor, indexed                  uint32
+	srcOffset, dstOffset, indexOffset uint32
+}
+
+const (
+	realSum = iota
+	wholeSum
+	extremeRank
+)
+
+// laneLength is the most values that one thread combines. It keeps the rounding
+// error of a sum small, and gives a large job many groups.
+var laneLength = 64
+
+const (
+	reduceBatch = 8  // values that a thread loads at once
+	busColumns  = 64 // neighbouring columns that make full use of a memory access
+	stateBytes  = 8
+)
+
+func newReduceParams(job *tensor.ReduceJob) reduceParams {
+	p := reduceParams{
+		whole: flagWord(job.Src.Type == tensor.Int32), divisor: 1, indexed: flagWord(job.Index.Buffer != nil),
+		results: uint32(job.Outer * job.Inner), length: uint32(job.Length), inner: uint32(job.Inner),
+		srcOffset: uint32(job.Src.Offset), dstOffset: uint32(job.Dst.Offset), indexOffset: uint32(job.Index.Offset),
+	}
+	switch {
+	case job.Kind >= tensor.Largest:
+		p.mode = extremeRank
+	case job.Src.Type == tensor.Int32:
+		p.mode = wholeSum
+	default:
+		p.mode = realSum
+	}
+	switch job.Kind {
+	case tensor.Average:
+		p.divisor = p.length
+	case tensor.Smallest:
+		p.flip = math.MaxUint32
+	}
+	return p
+}
+
+// divide shares one launch's axis among lanes and sections, and returns the number of groups.
+func (p *reduceParams) divide(threads int) int {
+	powerOfTwo := func(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
+	length := int(p.length)
+	lanes := min(max(threads/powerOfTwo(min(int(p.inner), busColumns)), 1), powerOfTwo(piecesOf(length, reduceBatch)))
+	p.lanes, p.sectionLength = uint32(lanes), uint32(lanes*laneLength)
+	p.sections = uint32(piecesOf(length, lanes*laneLength))
+	return piecesOf(int(p.results), threads/lanes) * int(p.sections)
+}
+
+func (e *engine) Reduce(job tensor.ReduceJob) error {
+	return e.submit(func(q *Queue) error {
+		var tensors [3]Buffer
+		if err := cmp.Or(bind(tensors[:], &job.Dst, &job.Index, &job.Src), e.compileOnce(&e.reducer, reduceProgram)); err != nil {
+			return err
+		}
+		p := newReduceParams(&job)
+		for pass := 0; ; pass++ {
+			groups := p.divide(e.reducer.Threads())
+			states, earlier := &e.states[pass%2], &e.states[1-pass%2]
+			size := stateBytes
+			if p.sections > 1 {
+				size *= int(p.results) * int(p.sections)
+			}
+			if err := cmp.Or(e.grow(states, size), e.grow(earlier, stateBytes)); err != nil {
+				return err
+			}
+			q.Launch(e.reducer, groups, Params(&p), tensors[0], tensors[1], tensors[2], *states, *earlier)
+			if p.sections == 1 {
+				return nil
+			}
+			p.length, p.resumed = p.sections, 1
+		}
+	})
+}
+
+// grow replaces b with a buffer of size bytes, unless it is that large already.
+func (e *engine) grow(b *Buffer, size int) (err error) {
+	if b.Len() < size {
+		b.Close()
+		*b, err = e.device.NewBuffer(size)
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+// The tensor engine's reduction of an (outer, length, inner) array along its middle.
+//
+// A few lanes of a group share each result: each scans its part of one section
+// of the axis, and they combine in threadgroup memory. If the axis has several
+// sections, their states become the input of another launch.
+//
+// A state is 64 bits: a float sum's bits, an int32 sum, or an extreme's rank
+// above its inverted position. The largest such state is the first best value.
+
+#define REAL_SUM 0u
+#define WHOLE_SUM 1u
+#define EXTREME 2u
+
+typedef struct {
+  uint mode, whole;
+  uint flip;     // all ones for the smallest value
+  uint resumed;  // the input is states, not values
+  uint results, length, inner;
+  uint lanes;    // a power of two
+  uint section_length, sections;
+  uint divisor;  // of a sum
+  uint indexed;
+  uint src_offset, dst_offset, index_offset;
+} ReduceParams;
+
+#define SIGN_BIT 0x80000000u
+#define INFINITY_BITS 0x7f800000u
+
+// Maps values to unsigned numbers in the same order. The zeros are equal, and NaN is the worst.
+FN uint rank_of(uint word, uint whole, uint flip) {
+  if (whole != 0u) return word ^ SIGN_BIT ^ flip;
+  uint size = word & ~SIGN_BIT;
+  if (size > INFINITY_BITS) return (SIGN_BIT - INFINITY_BITS) + flip;
+  return (word == size ? SIGN_BIT + size : SIGN_BIT - size) ^ flip;
+}
+
+FN uint value_of_rank(uint rank, uint whole, uint flip) {
+  rank ^= flip;
+  return whole != 0u || rank >= SIGN_BIT ? rank ^ SIGN_BIT : 0u - rank;
+}
+
+FN u64 state_of(uint mode, uint word, uint position, uint whole, uint flip) {
+  if (mode == REAL_SUM) return word;
+  if (mode == WHOLE_SUM) return (u64)(i64)as_int(word);
+  return (u64)rank_of(word, whole, flip) << 32 | (u64)~position;
+}
+
+// In every mode, the state 0 changes nothing.
+FN u64 combine(uint mode, u64 a, u64 b) {
+  if (mode == REAL_SUM) return as_uint(as_float((uint)a) + as_float((uint)b));
+  if (mode == WHOLE_SUM) return a + b;
+  return a > b ? a : b;
+}
+
+// Loading a batch before using any of it keeps enough reads in flight to fill the bus.
+#define BATCH 8u
+
+FN u64 scan(uint mode, DEVICE const uint *x, uint inner, uint position, uint end, uint lanes, uint whole, uint flip) {
+  u64 state = 0;
+  NO_UNROLL for (; position + (BATCH - 1u) * lanes < end; position += BATCH * lanes) {
+    uint words[BATCH];
+    UNROLL for (uint i = 0; i < BATCH; i++) words[i] = x[(position + i * lanes) * inner];
+    u64 batch = 0;
+    UNROLL for (uint i = 0; i < BATCH; i++) {
+      batch = combine(mode, batch, state_of(mode, words[i], position + i * lanes, whole, flip));
+    }
+    state = combine(mode, state, batch);
+  }
+  for (; position < end; position += lanes) {
+    state = combine(mode, state, state_of(mode, x[position * inner], position, whole, flip));
+  }
+  return state;
+}
+
+KERNEL tensor_reduce(INOUT(uint, dst, 0), INOUT(uint, indices, 1), INOUT(uint, src, 2), OUT(u64, states, 3),
+                     IN(u64, earlier, 4), PARAMS(ReduceParams, p, 5)) {
+  SHARED_ARRAY(u64, partial, THREADS);
+
+  // Neighbouring threads read neighbouring values: along the axis if it is the last, else across it.
+  uint per_group = THREADS / p.lanes, result_groups = GROUPS / p.sections;
+  uint lane = p.inner == 1u ? LOCAL_ID % p.lanes : LOCAL_ID / per_group;
+  uint lane_stride = p.inner == 1u ? 1u : per_group;
+  uint result = GROUP_ID % result_groups * per_group + (p.inner == 1u ? LOCAL_ID / p.lanes : LOCAL_ID % per_group);
+  uint section = GROUP_ID / result_groups, outer = result / p.inner, column = result % p.inner;
+
+  u64 state = 0;
+  if (result < p.results) {
+    uint first = section * p.section_length + lane, end = min((section + 1u) * p.section_length, p.length);
+    uint start = outer * p.length * p.inner + column;
+    if (p.resumed != 0u) {
+      for (uint i = first; i < end; i += p.lanes) state = combine(p.mode, state, earlier[start + i * p.inner]);
+    } else {
+      DEVICE const uint *x = src + p.src_offset + start;
+      if (p.mode == REAL_SUM) state = scan(REAL_SUM, x, p.inner, first, end, p.lanes, 0u, 0u);
+      if (p.mode == WHOLE_SUM) state = scan(WHOLE_SUM, x, p.inner, first, end, p.lanes, 1u, 0u);
+      if (p.mode == EXTREME) state = scan(EXTREME, x, p.inner, first, end, p.lanes, p.whole, p.flip);
+    }
+  }
+
+  partial[LOCAL_ID] = state;
+  for (uint gap = p.lanes / 2u; gap > 0u; gap /= 2u) {
+    BARRIER();
+    if (lane < gap) partial[LOCAL_ID] = combine(p.mode, partial[LOCAL_ID], partial[LOCAL_ID + gap * lane_stride]);
+  }
+
+  if (lane == 0u && result < p.results) {
+    state = partial[LOCAL_ID];
+    if (p.sections > 1u) {
+      states[(outer * p.sections + section) * p.inner + column] = state;
+    } else if (p.mode == REAL_SUM) {
+      dst[p.dst_offset + result] = as_uint(as_float((uint)state) / (float)p.divisor);
+    } else if (p.mode == WHOLE_SUM) {
+      dst[p.dst_offset + result] = (uint)((i64)state / (i64)p.divisor);
+    } else {
+      dst[p.dst_offset + result] = value_of_rank((uint)(state >> 32), p.whole, p.flip);
+      if (p.indexed != 0u) indices[p.index_offset + result] = ~(uint)state;
+    }
+  }
+}
