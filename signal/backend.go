@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -59,6 +60,10 @@ type Timing struct {
 	Download time.Duration
 	Total    time.Duration // the whole call by the wall clock, Setup included
 	Launches int           // kernel launches
+
+	// Notice says why the call did not run where it would have been quickest,
+	// such as a GPU that failed its check. Whoever shows the result shows it too.
+	Notice string
 }
 
 // Add counts another call's time into t.
@@ -71,6 +76,7 @@ func (t *Timing) Add(other Timing) {
 	t.Download += other.Download
 	t.Total += other.Total
 	t.Launches += other.Launches
+	t.Notice = cmp.Or(other.Notice, t.Notice)
 }
 
 // Backends gives access to the backends of a machine. It opens each at its first

@@ -1,0 +1,111 @@
+package export
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// CheckTarget fails if writing path would replace one of the inputs, under any
+// of its names, or if the folder of path is missing.
+func CheckTarget(path string, inputs ...fs.FileInfo) error {
+	target, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Stat(filepath.Dir(path))
+		return describe(path, err)
+	} else if err != nil {
+		return describe(path, err)
+	}
+	if target.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	}
+	for _, input := range inputs {
+		if target.Mode().IsRegular() && os.SameFile(target, input) {
+			return fmt.Errorf("cannot write %s: it is an input, so choose another name", path)
+		}
+	}
+	return nil
+}
+
+// WriteFile gives path the bytes that write produces. The file appears whole or
+// not at all: after an error, or once ctx is done, whatever was there remains.
+// A pipe or device is written directly.
+func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	target := path
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		target = resolved
+	}
+	old, err := os.Stat(path)
+	if err == nil {
+		// Opening it also refuses a read-only file, which a rename would replace.
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return describe(path, err)
+		}
+		defer f.Close()
+		if !old.Mode().IsRegular() {
+			return describe(path, fill(ctx, f, write))
+		}
+		f.Close() // Windows cannot replace an open file.
+	}
+	return describe(path, replace(ctx, target, old, write))
+}
+
+// replace writes a hidden file beside target and then renames it, keeping the
+// permissions of any old file.
+func replace(ctx context.Context, target string, old fs.FileInfo, write func(io.Writer) error) error {
+	mode := fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".spectrum-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	defer draft.Close()
+	if err := fill(ctx, draft, write); err != nil {
+		return err
+	}
+	if err := errors.Join(draft.Sync(), draft.Close(), ctx.Err()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), target)
+}
+
+func fill(ctx context.Context, f *os.File, write func(io.Writer) error) error {
+	w := bufio.NewWriterSize(cancellable{ctx, f}, 1<<18)
+	if err := write(w); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}
+
+// describe words an error by the name that the user gave, not the hidden file's.
+func describe(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op != "read" {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

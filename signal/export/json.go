@@ -1,0 +1,131 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/spectrum/spectrum/signal"
+)
+
+// A Header opens every JSON object.
+type Header struct {
+	Source   string   `json:"source"`
+	Warnings []string `json:"warnings"`
+}
+
+// NewHeader returns a header whose warnings are a list even when there are none.
+func NewHeader(source string, warnings []string) Header {
+	return Header{source, append([]string{}, warnings...)}
+}
+
+func (Header) object() {}
+
+// An Object is any struct that embeds a [Header].
+type Object interface{ object() }
+
+// WriteJSON writes an object on one line.
+func WriteJSON(w io.Writer, object Object) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(object); err != nil {
+		return err
+	}
+	// JSON lets the controls above ASCII stand bare, but a terminal would obey them.
+	active := func(r rune) bool { return r >= unicode.MaxASCII && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	rest := line.Bytes()
+	for at := bytes.IndexFunc(rest, active); at >= 0; at = bytes.IndexFunc(rest, active) {
+		r, size := utf8.DecodeRune(rest[at:])
+		if _, err := fmt.Fprintf(w, `%s\u%04x`, rest[:at], r); err != nil {
+			return err
+		}
+		rest = rest[at+size:]
+	}
+	_, err := w.Write(rest)
+	return err
+}
+
+// writeEach writes one line for each item.
+func writeEach[T signal.Spectrum | signal.Measurements](w io.Writer, items []*T, object func(*T) Object) error {
+	for _, item := range items {
+		if err := WriteJSON(w, object(item)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unlessZero returns nil, which is null in JSON, for 0.
+func unlessZero(v float64) *float64 {
+	if v == 0 {
+		return nil
+	}
+	return &v
+}
+
+// absolute returns the frequency on the air of an offset from the centre, or nil.
+func absolute(info signal.Info, hz float64) *float64 {
+	if info.Centre == 0 {
+		return nil
+	}
+	return new(info.Centre + hz)
+}
+
+type sourceJSON struct {
+	Header
+	Rate    *float64 `json:"rate"`
+	Complex bool     `json:"complex"`
+	Centre  float64  `json:"centre_hz,omitzero"`
+}
+
+func newSourceJSON(info signal.Info, warnings []string) sourceJSON {
+	return sourceJSON{NewHeader(info.Name, warnings), unlessZero(info.Rate), info.Format.Complex, info.Centre}
+}
+
+// TimingJSON is a [signal.Timing] in seconds.
+type TimingJSON struct {
+	Seconds  float64 `json:"seconds"`
+	Setup    float64 `json:"setup_s"`
+	Encode   float64 `json:"encode_s"`
+	Upload   float64 `json:"upload_s"`
+	Kernel   float64 `json:"kernel_s"`
+	Download float64 `json:"download_s"`
+}
+
+// NewTimingJSON converts a timing.
+func NewTimingJSON(t signal.Timing) TimingJSON {
+	return TimingJSON{t.Total.Seconds(), t.Setup.Seconds(), t.Encode.Seconds(), t.Upload.Seconds(), t.Kernel.Seconds(), t.Download.Seconds()}
+}
+
+type runJSON struct {
+	sourceJSON
+	Samples    int64            `json:"samples"`
+	Start      float64          `json:"from_s"`
+	End        float64          `json:"to_s"`
+	Partial    bool             `json:"partial,omitzero"`
+	Backend    string           `json:"backend"`
+	Precision  signal.Precision `json:"precision"`
+	Size       int              `json:"size"`
+	Hop        int              `json:"hop"`
+	Segments   int64            `json:"segments"`
+	Window     signal.Window    `json:"window"`
+	RBW        float64          `json:"rbw_hz"`
+	Timing     TimingJSON       `json:"timing"`
+	Inferences []string         `json:"inferences"`
+}
+
+func newRunJSON(r signal.Run) runJSON {
+	precision := signal.Float32
+	if r.Double {
+		precision = signal.Float64
+	}
+	return runJSON{
+		sourceJSON: newSourceJSON(r.Info, r.Warnings), Samples: r.Frames, Start: r.Time.From, End: r.Time.To, Partial: r.Partial,
+		Backend: r.Timing.Backend, Precision: precision, Size: r.Size, Hop: r.Hop, Segments: r.Segments, Window: r.Window, RBW: r.RBW,
+		Timing: NewTimingJSON(r.Timing), Inferences: append([]string{}, r.Inferences...),
+	}
+}

@@ -1,0 +1,115 @@
+package export
+
+import (
+	"io"
+	"slices"
+
+	"github.com/spectrum/spectrum/internal/figure"
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/signal"
+)
+
+// Spectra exports one spectrum, or several overlaid. Data is in the linear units
+// of each spectrum's scale, whatever the view.
+func Spectra(view signal.View, spectra ...*signal.Spectrum) Result {
+	return Result{
+		table:  func() table { return spectraTable(spectra) },
+		figure: func() figure.Figure { return spectraFigure(view, spectra) },
+		json: func(w io.Writer, withData bool) error {
+			return writeEach(w, spectra, func(s *signal.Spectrum) Object { return newSpectrumJSON(s, withData) })
+		},
+	}
+}
+
+// spectraTable gives a spectrum a frequency column of its own unless it has the
+// bins of the one before.
+func spectraTable(spectra []*signal.Spectrum) table {
+	var t table
+	for i, s := range spectra {
+		if last := spectra[max(i-1, 0)]; i == 0 || s.Step != last.Step || s.FirstBin != last.FirstBin || s.Bins() != last.Bins() {
+			t = append(t, column{name: withUnit("frequency", s.FrequencyUnit()), rows: s.Bins(), number: s.Hz})
+		}
+		for c, trace := range s.Channels {
+			t = append(t, numbers(withUnit(label.Trace(s.Info, c, len(spectra) > 1), s.Unit(c)), trace.Values))
+		}
+	}
+	return t
+}
+
+func spectraFigure(view signal.View, spectra []*signal.Spectrum) figure.Figure {
+	first := spectra[0]
+	x, y := view.Axes(spectra...)
+	f := figure.Figure{Caption: label.Settings(first.Run), X: frequencyAxis(first.Run, x, view.LogFrequency)}
+	f.Y = figure.Axis{Axis: linear(y), Label: withUnit(label.Scale(first.Scale), view.Unit(spectra...))}
+	for i, s := range spectra {
+		if i > 0 {
+			f.Title += ", "
+		}
+		f.Title += s.Info.Name
+		for c, trace := range s.Channels {
+			levels := slices.Clone(trace.Values)
+			for k, v := range levels {
+				levels[k] = view.Level(s, v)
+			}
+			f.Traces = append(f.Traces, figure.Trace{Name: label.Trace(s.Info, c, len(spectra) > 1), X: s.Hz, Y: levels})
+			for _, peak := range trace.Peaks {
+				f.Marks = append(f.Marks, figure.Mark{X: peak.Hz, Y: view.Level(s, peak.Value), Label: label.Peak(s.Info, peak)})
+			}
+		}
+	}
+	return f
+}
+
+type spectrumJSON struct {
+	runJSON
+	Scale    signal.Scale   `json:"scale"`
+	Average  signal.Average `json:"average"`
+	Channels []traceJSON    `json:"channels"`
+	Hz       []float64      `json:"hz,omitempty"`
+}
+
+type traceJSON struct {
+	Name      string     `json:"name"`
+	Unit      string     `json:"unit"`
+	DBUnit    string     `json:"db_unit"`
+	BandPower float64    `json:"band_power"`
+	Peaks     []peakJSON `json:"peaks"`
+	Values    []float64  `json:"values,omitempty"`
+}
+
+type peakJSON struct {
+	Bin         int      `json:"bin"`
+	Hz          float64  `json:"hz"`
+	Absolute    *float64 `json:"absolute_hz,omitempty"`
+	Amplitude   float64  `json:"amplitude"`
+	DB          float64  `json:"db"`
+	AboveFloor  float64  `json:"above_floor_db"`
+	Uncertainty float64  `json:"uncertainty_hz"`
+	Broad       bool     `json:"broad,omitzero"`
+	Family      int      `json:"family,omitzero"`
+	Harmonic    int      `json:"harmonic,omitzero"`
+	Fundamental float64  `json:"fundamental_hz,omitzero"`
+	Note        string   `json:"note,omitzero"`
+	Period      float64  `json:"period_s,omitzero"`
+}
+
+func newSpectrumJSON(s *signal.Spectrum, withData bool) spectrumJSON {
+	object := spectrumJSON{runJSON: newRunJSON(s.Run), Scale: s.Scale, Average: s.Average}
+	for c, trace := range s.Channels {
+		channel := traceJSON{Name: trace.Name, Unit: s.Unit(c), DBUnit: s.LevelUnit(c), BandPower: trace.BandPower, Peaks: []peakJSON{}}
+		for _, p := range trace.Peaks {
+			channel.Peaks = append(channel.Peaks, peakJSON{
+				p.Bin, p.Hz, absolute(s.Info, p.Hz), p.Amplitude, p.DB, p.Prominence, p.Uncertainty,
+				p.Broad, p.Family, p.Harmonic, p.Fundamental, p.Note, p.Period,
+			})
+		}
+		if withData {
+			channel.Values = trace.Values
+		}
+		object.Channels = append(object.Channels, channel)
+	}
+	for i := 0; withData && i < s.Bins(); i++ {
+		object.Hz = append(object.Hz, s.Hz(i))
+	}
+	return object
+}
