@@ -35,7 +35,7 @@ type Comparison struct {
 // and in float32 on each of the others.
 func Compare(ctx context.Context, op Op, x Samples, reference Backend, others ...Backend) ([]Comparison, error) {
 	exact := op
-	if op == DFT || op == DFTRoots {
+	if op.Direct() {
 		exact = FFT
 	}
 	want, first, err := Transform(ctx, reference, exact, Float64, x)

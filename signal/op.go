@@ -32,4 +32,7 @@ func ParseOp(name string) (Op, error) {
 func (op Op) Fourier() bool { return op != Sigmoid }
 
 // Forward reports whether op takes a signal to its spectrum.
-func (op Op) Forward() bool { return op == FFT || op == DFT || op == DFTRoots }
+func (op Op) Forward() bool { return op == FFT || op.Direct() }
+
+// Direct reports whether op is a direct sum, whose time grows with the square of the length.
+func (op Op) Direct() bool { return op == DFT || op == DFTRoots }

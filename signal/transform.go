@@ -88,7 +88,7 @@ type transformer[T complex64 | complex128] func(ctx context.Context, op Op, dst,
 
 func prepareFourier[T complex64 | complex128](ctx context.Context, transform transformer[T], op Op, p Precision, src []T) (operation, error) {
 	dst := make([]T, len(src))
-	if op == DFT || op == DFTRoots {
+	if op.Direct() {
 		if err := checkDFTTime(ctx, transform, op, dst, src); err != nil {
 			return operation{}, err
 		}

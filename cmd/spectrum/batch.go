@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/export"
+	"github.com/spectrum/spectrum/signal/file"
+)
+
+// A task is one source, open and ready to be worked on.
+type task struct {
+	backend  signal.Backend
+	source   signal.Source
+	progress func(signal.Progress)
+}
+
+// A taskFunc computes a result, and returns the function that prints it.
+type taskFunc func(context.Context, task) (show func() error, err error)
+
+// each runs work on each source in turn. A source that fails is reported, and
+// the rest still run.
+func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
+	if a.output != "" {
+		if err := export.CheckTarget(a.output, statAll(sources)...); err != nil {
+			return err
+		}
+	}
+	backend, err := a.backends.Open(a.backend)
+	if err != nil {
+		return err
+	}
+	var failure error
+	for i, name := range sources {
+		show, err := a.attempt(ctx, backend, name, work)
+		if err == nil {
+			if i > 0 && !a.json {
+				a.console.blank()
+			}
+			err = show()
+		}
+		if broken := a.console.flush(); broken != nil {
+			return broken
+		}
+		if ctx.Err() != nil {
+			return err
+		}
+		if err != nil {
+			failure = reportedError{err}
+			a.fail(name, err, len(sources) > 1)
+		}
+	}
+	return failure
+}
+
+func (a *app) attempt(ctx context.Context, backend signal.Backend, name string, work taskFunc) (show func() error, err error) {
+	meter := startMeter(name)
+	defer meter.stop()
+	src, err := a.open(ctx, backend, name, meter.update)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	return work(ctx, task{backend, src, meter.update})
+}
+
+// open opens a source, shaped by the steps of --apply.
+func (a *app) open(ctx context.Context, b signal.Backend, name string, progress func(signal.Progress)) (signal.Source, error) {
+	options := a.input.options
+	options.Progress = func(done, total int64) { progress(signal.Progress{Done: done, Total: total}) }
+	src, err := a.input.open(ctx, name, options)
+	if err != nil {
+		return nil, err
+	}
+	// Only an open source knows of a file that belongs with the one named.
+	if onDisk, ok := src.(*file.Source); ok && a.output != "" {
+		if err := export.CheckTarget(a.output, statAll(onDisk.Paths())...); err != nil {
+			src.Close()
+			return nil, err
+		}
+	}
+	return src, nil
+}
+
+// fail reports a source's error. Among many sources it gets a line of JSON too,
+// so that lines and sources still pair up.
+func (a *app) fail(name string, err error, many bool) {
+	message := strings.TrimPrefix(err.Error(), name+": ")
+	a.console.report(name + ": " + message)
+	if a.json && many {
+		_ = export.WriteJSON(a.console, struct { // A write error stays in the console, for flush.
+			export.Header
+			Error string `json:"error"`
+		}{export.NewHeader(name, nil), message})
+		_ = a.console.Flush()
+	}
+}
+
+// settle decides what becomes of a job that ended with err. Ctrl-C is the usual
+// way to end an endless stream, so what was gathered from one stands.
+func settle(run *signal.Run, err error) error {
+	if run.Timing.Notice != "" {
+		run.Warnings = append(slices.Clip(run.Warnings), run.Timing.Notice)
+	}
+	if errors.Is(err, context.Canceled) && run.Info.Stream {
+		return nil
+	}
+	return err
+}
+
+// checkExport refuses an -o of no known format before any work is done.
+func (a *app) checkExport() error {
+	if _, err := export.FormatOf(a.output); a.output != "" && err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// save exports a result if -o asks for that.
+func (a *app) save(ctx context.Context, result export.Result) error {
+	if a.output == "" {
+		return nil
+	}
+	if ctx.Err() != nil { // The interrupt ended a stream; it was not meant for the export.
+		ctx = context.WithoutCancel(ctx)
+	}
+	if err := result.Save(ctx, a.output); err != nil {
+		return err
+	}
+	if a.console.terminal {
+		a.console.report("wrote " + a.output)
+	}
+	return nil
+}
+
+// show prints a result: as JSON, or else by calling draw and then giving its warnings.
+func (a *app) show(result export.Result, source string, warnings []string, draw func()) error {
+	if a.json {
+		if err := result.Summary(a.console); err != nil {
+			return fmt.Errorf("cannot print the result: %w", err)
+		}
+		return nil
+	}
+	draw()
+	a.console.warn(source, warnings)
+	return nil
+}
+
+// checkSingleExport is checkExport for a command that exports one source at a time.
+func (a *app) checkSingleExport(sources []string) error {
+	if a.output != "" && len(sources) > 1 {
+		return usageError{errors.New("-o takes one source at a time with this command")}
+	}
+	return a.checkExport()
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/export"
+	"github.com/spectrum/spectrum/tui/present"
+)
+
+func (a *app) infoCommand() *cobra.Command {
+	return a.addFlags(&cobra.Command{
+		Use:     "info SOURCE...",
+		Short:   "Say what was read, and everything that was inferred",
+		Long:    "Read each source to its end. Say what it holds, and everything that was inferred.\n\n" + sourcesHelp,
+		Example: "  spectrum info sample:phone.csv",
+		Args:    needSources,
+		RunE:    commandFunc(a.info).run,
+	}, a.inputFlags, a.jsonFlag)
+}
+
+func (a *app) info(ctx context.Context, sources []string) error {
+	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
+		channels, err := signal.Summarize(ctx, t.source, t.progress)
+		info := t.source.Info()
+		return func() error { return a.showInfo(info, channels) }, err
+	})
+}
+
+func (a *app) showInfo(info signal.Info, channels []signal.Statistics) error {
+	c := a.console
+	if a.json {
+		return export.WriteInfo(c, info, channels)
+	}
+	c.heading(info.Name, label.Source(info))
+	c.blank()
+	c.tables(present.StatisticsTable(c.theme, channels))
+	if len(info.Inferences) > 0 {
+		c.blank()
+		c.note(info.Inferences...)
+	}
+	c.warn(info.Name, info.Warnings)
+	return nil
+}

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/spectrum/spectrum/samples"
+	"github.com/spectrum/spectrum/tui/plot"
+)
+
+func (a *app) samplesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "samples",
+		Short: "List the built-in signals",
+		Args:  cobra.NoArgs,
+		Run: func(*cobra.Command, []string) {
+			var table plot.Table
+			for _, sample := range samples.All() {
+				table.Rows = append(table.Rows, []plot.Span{
+					{Text: sample.Name, Style: a.console.theme.Accent}, {Text: sample.About, Style: a.console.theme.Text},
+				})
+			}
+			a.console.tables(table)
+		},
+	}
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/export"
+	"github.com/spectrum/spectrum/tui/plot"
+	"github.com/spectrum/spectrum/tui/present"
+)
+
+func (a *app) transformCommand() *cobra.Command {
+	var precision signal.Precision
+	cmd := &cobra.Command{
+		Use:     "transform SOURCE",
+		Short:   "Run a raw FFT, inverse, DFT or sigmoid over a whole signal",
+		Long:    "Run one operation over the whole signal, with no window or calibration. Only ifft is scaled, by 1/n.\n\n" + sourcesHelp,
+		Example: "  spectrum transform demo --op dft\n  spectrum transform samples.npy --backend gpu -o bins.npy",
+		Args:    needSources,
+		RunE:    commandFunc(func(ctx context.Context, sources []string) error { return a.transform(ctx, sources, precision) }).run,
+	}
+	a.addFlags(cmd, a.opFlag, a.inputFlags, a.backendFlags, a.peaksFlag, a.linesFlag, a.outputFlags)
+	choice(cmd.Flags(), &precision, "precision", "arithmetic", []signal.Precision{"best", signal.Float32, signal.Float64})
+	return cmd
+}
+
+func (a *app) transform(ctx context.Context, sources []string, precision signal.Precision) error {
+	if err := a.checkSingleExport(sources); err != nil {
+		return err
+	}
+	peaks := cmp.Or(a.settings.Peaks, 10)
+	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
+		record, err := loadWhole(ctx, t.source)
+		if err != nil {
+			return nil, err
+		}
+		if precision == "" || precision == "best" {
+			precision = t.backend.Device().Best()
+		}
+		out, err := record.Transform(ctx, t.backend, a.op, precision)
+		if err != nil {
+			return nil, err
+		}
+		if out.Timing.Notice != "" {
+			out.Info.Warnings = append(slices.Clip(out.Info.Warnings), out.Timing.Notice)
+		}
+		return func() error { return a.showTransformed(out, peaks) }, a.save(ctx, export.Transformed(out, peaks))
+	})
+}
+
+// loadWhole reads all of a source, or refuses one too long to hold.
+func loadWhole(ctx context.Context, src signal.Source) (*signal.Record, error) {
+	limit := signal.MaxSize / src.Info().Format.Channels
+	if src.Info().Frames <= int64(limit) {
+		if record, err := signal.Load(ctx, src, limit); err != nil || !record.Cut {
+			return record, err
+		}
+	}
+	return nil, fmt.Errorf("transform holds at most %s samples, all channels together: analyze takes any length", text.Count(signal.MaxSize))
+}
+
+func (a *app) showTransformed(t *signal.Transformed, peaks int) error {
+	c := a.console
+	return a.show(export.Transformed(t, peaks), t.Info.Name, t.Info.Warnings, func() {
+		c.heading(string(t.Op)+" of "+t.Info.Name, label.Source(t.Info))
+		if a.output == "" {
+			a.drawTransformed(t, peaks)
+		}
+		c.note(string(t.Precision) + label.Separator + label.Timing(t.Timing))
+	})
+}
+
+func (a *app) drawTransformed(t *signal.Transformed, peaks int) {
+	c := a.console
+	var names []string
+	for i, channel := range t.Channels {
+		if name := t.Info.Channels[i].Name; channel.Complex && !t.Op.Forward() {
+			names = append(names, name+" real", name+" imag")
+		} else {
+			names = append(names, name)
+		}
+	}
+	c.chart(present.TransformedChart(c.theme, t, peaks), a.lines, names...)
+	for i, channel := range t.Channels {
+		c.blank()
+		if len(t.Channels) > 1 {
+			c.heading(t.Info.Channels[i].Name, "")
+		}
+		if bins := t.Peaks(i, peaks); len(bins) > 0 {
+			c.tables(present.BinTable(c.theme, t.Info, bins))
+		} else {
+			c.tables(a.valueTable(t.IndexName(), channel))
+		}
+	}
+	c.blank()
+}
+
+// valueTable lists the first and last few samples.
+func (a *app) valueTable(index string, s signal.Samples) plot.Table {
+	const ends = 5
+	table := plot.Table{Header: []string{index, "value", "imaginary"}, Align: "rrr"}
+	for i := 0; i < len(s.Values); i++ {
+		if i == ends && len(s.Values) > 2*ends+1 {
+			table.Add(a.console.theme.Dim, "…", "…")
+			i = len(s.Values) - ends
+		}
+		imaginary := ""
+		if s.Complex {
+			imaginary = text.Number(imag(s.Values[i]), 7)
+		}
+		table.Add(a.console.theme.Text, strconv.Itoa(i), text.Number(real(s.Values[i]), 7), imaginary)
+	}
+	return table
+}

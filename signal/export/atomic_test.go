@@ -1,0 +1,82 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func writing(content string, then func() error) func(io.Writer) error {
+	return func(w io.Writer) error {
+		if _, err := io.WriteString(w, content); err != nil {
+			return err
+		}
+		return then()
+	}
+}
+
+func succeed() error { return nil }
+
+// checkOnly checks that path holds want, and that its folder holds that many files.
+func checkOnly(t *testing.T, path, want string, files int) {
+	t.Helper()
+	got, err := os.ReadFile(path)
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	if err != nil || string(got) != want || len(entries) != files {
+		t.Errorf("%s holds %.20q (%v) among %v, want %q among %d files", path, got, err, entries, want, files)
+	}
+}
+
+func TestAFailedOrInterruptedWriteKeepsTheOldFile(t *testing.T) {
+	path, long := filepath.Join(t.TempDir(), "out.csv"), strings.Repeat("x", 1<<20)
+	if err := WriteFile(t.Context(), path, writing("old", succeed)); err != nil {
+		t.Fatal(err)
+	}
+	full := errors.New("no space left")
+	if err := WriteFile(t.Context(), path, writing(long, func() error { return full })); !errors.Is(err, full) {
+		t.Errorf("a failed write gave %v", err)
+	}
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	if err := WriteFile(ctx, path, writing(long, func() error { interrupt(); return nil })); !errors.Is(err, context.Canceled) {
+		t.Errorf("an interrupted write gave %v", err)
+	}
+	checkOnly(t, path, "old", 1)
+}
+
+func TestALinkAndAPrivateFileStaySo(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix links and permissions")
+	}
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target.csv"), filepath.Join(dir, "link.csv")
+	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link), WriteFile(t.Context(), link, writing("new", succeed))); err != nil {
+		t.Fatal(err)
+	}
+	checkOnly(t, target, "new", 2)
+	info, err := os.Stat(target)
+	if err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the file became %v, %v", info, err)
+	}
+	if err := CheckTarget(link, info); err == nil {
+		t.Error("a link to an input was accepted as the target")
+	}
+}
+
+func TestSaveNewReplacesNothing(t *testing.T) {
+	stem := filepath.Join(t.TempDir(), "view")
+	result := Result{table: func() table { return table{numbers("=cmd()", []float64{0.5})} }}
+	if err := os.WriteFile(stem+".csv", []byte("mine"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if path, err := result.SaveNew(t.Context(), stem, ".csv"); err != nil || path != stem+"-2.csv" {
+		t.Fatalf("saved as %q, %v", path, err)
+	}
+	checkOnly(t, stem+".csv", "mine", 2)
+	checkOnly(t, stem+"-2.csv", "'=cmd()\n0.5\n", 2)
+}
