@@ -18,6 +18,7 @@ type Backend struct {
 	*textbook
 	device     *Device
 	ownsDevice bool
+	engine     *engine
 
 	mu     sync.Mutex
 	idle   []*workspace
@@ -43,7 +44,7 @@ func Open(driver string, index int) (*Backend, error) {
 }
 
 // New returns a backend on d, which the caller closes after it.
-func New(d *Device) *Backend { return &Backend{textbook: newTextbook(d), device: d} }
+func New(d *Device) *Backend { return &Backend{textbook: newTextbook(d), device: d, engine: newEngine(d)} }
 
 // GPU returns the device, for plans and kernels of your own.
 func (b *Backend) GPU() *Device { return b.device }
@@ -55,7 +56,7 @@ func (b *Backend) Device() signal.Device {
 }
 
 // Engine implements [signal.Backend].
-func (b *Backend) Engine() tensor.Engine { return nil }
+func (b *Backend) Engine() tensor.Engine { return b.engine }
 
 // Transform implements [signal.Backend].
 func (b *Backend) Transform(ctx context.Context, op signal.Op, dst, src []complex64) (signal.Timing, error) {
@@ -154,6 +155,7 @@ func (b *Backend) free() error {
 	}
 	b.idle = nil
 	b.textbook.close()
+	b.engine.Close()
 	if b.ownsDevice {
 		return b.device.Close()
 	}

@@ -192,5 +192,3 @@ func flagWord(set bool) uint32 {
 	}
 	return 0
 }
-
-func piecesOf(n, size int) int { return (n + size - 1) / size }

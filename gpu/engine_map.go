@@ -47,7 +47,7 @@ func newMapAxis(length int) mapAxis {
 func (e *engine) Map(job tensor.MapJob) error {
 	last := job.Rank - 1
 	p := mapParams{rank: uint32(job.Rank), quads: 1, columns: uint32(job.Shape[last])}
-	job.Shape[last] = piecesOf(job.Shape[last], 4)
+	job.Shape[last] = ceilDiv(job.Shape[last], 4)
 	for axis, length := range job.Shape[:job.Rank] {
 		p.axes[last-axis] = newMapAxis(length)
 		p.quads *= uint32(length)
@@ -77,7 +77,7 @@ func (e *engine) Map(job tensor.MapJob) error {
 		if err := e.compileOnce(&e.mapper, mapProgram); err != nil {
 			return err
 		}
-		q.Launch(e.mapper, e.mapper.Groups(piecesOf(int(p.quads), mapQuads)), Params(&p), buffers[:]...)
+		q.Launch(e.mapper, e.mapper.Groups(ceilDiv(int(p.quads), mapQuads)), Params(&p), buffers[:]...)
 		return nil
 	})
 }

@@ -73,7 +73,7 @@ func (e *engine) Product(job tensor.ProductJob) error {
 		if err != nil {
 			return err
 		}
-		tiles := piecesOf(job.M, t.m) * piecesOf(job.N, t.n)
+		tiles := ceilDiv(job.M, t.m) * ceilDiv(job.N, t.n)
 		p := productParams{cOffset: uint32(job.Dst.Offset), alpha: wordOf(job.Dst.Type, job.Alpha), beta: wordOf(job.Dst.Type, job.Beta)}
 		for k := 0; k < job.K; k += launchDepth {
 			depth := min(launchDepth, job.K-k)

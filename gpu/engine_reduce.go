@@ -64,10 +64,10 @@ func newReduceParams(job *tensor.ReduceJob) reduceParams {
 func (p *reduceParams) divide(threads int) int {
 	powerOfTwo := func(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 	length := int(p.length)
-	lanes := min(max(threads/powerOfTwo(min(int(p.inner), busColumns)), 1), powerOfTwo(piecesOf(length, reduceBatch)))
+	lanes := min(max(threads/powerOfTwo(min(int(p.inner), busColumns)), 1), powerOfTwo(ceilDiv(length, reduceBatch)))
 	p.lanes, p.sectionLength = uint32(lanes), uint32(lanes*laneLength)
-	p.sections = uint32(piecesOf(length, lanes*laneLength))
-	return piecesOf(int(p.results), threads/lanes) * int(p.sections)
+	p.sections = uint32(ceilDiv(length, lanes*laneLength))
+	return ceilDiv(int(p.results), threads/lanes) * int(p.sections)
 }
 
 func (e *engine) Reduce(job tensor.ReduceJob) error {
