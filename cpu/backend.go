@@ -3,108 +3,72 @@ package cpu
 import (
 	"context"
 	"fmt"
-	"io"
-	"math"
-	"math/cmplx"
 	"time"
 
-	"github.com/spectrum/spectrum/internal/segment"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/signal/tensor"
 )
 
-type backend struct{}
+const backendName = "cpu"
 
-// New returns the CPU backend.
-func New() signal.Backend { return &backend{} }
-
-func (*backend) Device() signal.Device {
-	return signal.Device{Backend: "cpu", Name: "Go, 1 thread", Double: true}
-}
-func (*backend) Engine() tensor.Engine { return newEngine() }
-func (*backend) Close() error          { return nil }
-
-func (*backend) Transform(ctx context.Context, op signal.Op, dst, src []complex64) (signal.Timing, error) {
-	return transform(ctx, op, dst, src)
+type backend struct {
+	options
+	plans cache
 }
 
-func (*backend) Transform64(ctx context.Context, op signal.Op, dst, src []complex128) (signal.Timing, error) {
-	return transform(ctx, op, dst, src)
+// New returns the CPU backend. It is instant, and holds no memory until it is used.
+func New(options ...Option) signal.Backend { return &backend{options: newOptions(options)} }
+
+func (b *backend) Device() signal.Device {
+	name := fmt.Sprintf("%s, %d threads", b.isa, b.threads)
+	if b.threads == 1 {
+		name = fmt.Sprintf("%s, 1 thread", b.isa)
+	}
+	return signal.Device{Backend: backendName, Name: name, Double: true}
 }
 
-func since(start time.Time) signal.Timing {
-	d := time.Since(start)
-	return signal.Timing{Backend: "cpu", Kernel: d, Total: d}
+func (b *backend) Engine() tensor.Engine { return newEngine() }
+
+func (b *backend) Close() error {
+	b.plans.clear()
+	return nil
 }
 
-func transform[C Complex](ctx context.Context, op signal.Op, dst, src []C) (signal.Timing, error) {
-	start, n := time.Now(), len(src)
-	plan, err := NewPlan[C](n)
+func (b *backend) Transform(ctx context.Context, op signal.Op, dst, src []complex64) (signal.Timing, error) {
+	return transform[float32](ctx, b, op, dst, src)
+}
+
+func (b *backend) Transform64(ctx context.Context, op signal.Op, dst, src []complex128) (signal.Timing, error) {
+	return transform[float64](ctx, b, op, dst, src)
+}
+
+func transform[F Float, C Complex](ctx context.Context, b *backend, op signal.Op, dst, src []C) (signal.Timing, error) {
+	start, n, timing := time.Now(), len(src), signal.Timing{Backend: backendName}
+	if len(dst) != n {
+		return timing, fmt.Errorf("a transform of %d samples needs room for as many, not %d", n, len(dst))
+	}
+	err := checkLength(n)
+	if err == nil {
+		err = ctx.Err()
+	}
 	if err != nil {
-		return signal.Timing{}, err
+		return timing, err
 	}
 	switch op {
-	case signal.FFT:
-		plan.Forward(dst, src)
-	case signal.IFFT:
-		plan.Inverse(dst, src)
+	case signal.FFT, signal.IFFT:
+		plan := cached(&b.plans, cacheKey{n: n, double: sizeOf[F]() == 8}, func() *Plan[C] { return newPlan[C](n, b.options) })
+		timing.Setup = time.Since(start)
+		if op == signal.FFT {
+			plan.Forward(dst, src)
+		} else {
+			plan.Inverse(dst, src)
+		}
 	case signal.DFT, signal.DFTRoots:
-		out, roots := make([]C, n), make([]complex128, n)
-		for k := range roots {
-			roots[k] = cmplx.Rect(1, -2*math.Pi*float64(k)/float64(n))
-		}
-		for k := 0; k < n && ctx.Err() == nil; k++ {
-			var sum complex128
-			for j, x := range src {
-				sum += complex128(x) * roots[j*k%n]
-			}
-			out[k] = C(sum)
-		}
-		copy(dst, out)
+		err = directSum[F](ctx, b.options, pointer(dst), pointer(src), n, op == signal.DFTRoots)
 	default:
-		return signal.Timing{}, fmt.Errorf("%q is not a Fourier operation", op)
+		return timing, fmt.Errorf("%q is not a Fourier operation", op)
 	}
-	return since(start), ctx.Err()
-}
-
-func (*backend) Power(ctx context.Context, job signal.PowerJob, frames io.Reader, emit func(signal.PowerRow) error) (signal.Timing, error) {
-	start := time.Now()
-	if err := job.Check(); err != nil {
-		return signal.Timing{}, err
-	}
-	plan, _ := NewPlan[complex128](job.Size)
-	f, bins := job.Format, job.Bins()
-	cutter := segment.NewCutter(signal.Cancellable(ctx, frames), len(job.Window)*f.FrameSize(), job.Hop*f.FrameSize())
-	block, values := make([]byte, cutter.Size(1)), make([]float64, len(job.Window)*f.Width())
-	x, row := make([]complex128, job.Size), signal.PowerRow{Power: make([]float64, bins*f.Channels)}
-	for {
-		n, err := cutter.Next(block, 1)
-		if err == nil && row.Segments > 0 && (n == 0 || row.Segments == job.Pool) {
-			err = emit(row)
-			row.Segments = 0
-			clear(row.Power)
-		}
-		if err != nil || n == 0 {
-			return since(start), err
-		}
-		f.Decode(values, block)
-		for c := range f.Channels {
-			for i, w := range job.Window {
-				if at := i * f.Width(); f.Complex {
-					x[i] = complex(values[at+2*c]*w, values[at+2*c+1]*w)
-				} else {
-					x[i] = complex(values[at+c]*w, 0)
-				}
-			}
-			for k, v := range plan.run(x)[:bins] {
-				p, to := real(v)*real(v)+imag(v)*imag(v), &row.Power[c*bins+k]
-				if job.Max {
-					*to = max(*to, p)
-				} else {
-					*to += p
-				}
-			}
-		}
-		row.Segments++
-	}
+	timing.Total = time.Since(start)
+	timing.Kernel = timing.Total - timing.Setup
+	return timing, err
 }

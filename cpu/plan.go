@@ -1,96 +1,115 @@
-// Package cpu computes Fourier transforms and power spectra on the processor.
 package cpu
 
 import (
 	"fmt"
-	"math"
-	"math/bits"
-	"math/cmplx"
+	"runtime"
+	"unsafe"
+
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
+	"github.com/spectrum/spectrum/signal"
 )
 
 // Complex is the element type of a transform.
 type Complex interface{ complex64 | complex128 }
 
-// A Plan transforms slices of one length. It is safe for concurrent use.
-type Plan[C Complex] struct {
-	n                    int
-	roots, chirp, filter []complex128
+// An Option changes how a plan or backend runs.
+type Option func(*options)
+
+type options struct {
+	isa     kernel.ISA
+	threads int
 }
 
-// NewPlan returns a plan for length n.
-func NewPlan[C Complex](n int) (*Plan[C], error) {
-	if n < 1 {
-		return nil, fmt.Errorf("FFT length %d: it must be at least 1", n)
-	}
-	p, m := &Plan[C]{n: n}, n
-	if n&(n-1) != 0 {
-		m = 1 << bits.Len(uint(2*n))
-	}
-	p.roots = make([]complex128, m/2)
-	for k := range p.roots {
-		p.roots[k] = cmplx.Rect(1, -2*math.Pi*float64(k)/float64(m))
-	}
-	if m != n {
-		p.chirp, p.filter = make([]complex128, n), make([]complex128, m)
-		for k := range n {
-			p.chirp[k] = cmplx.Rect(1, -math.Pi*float64(k*k%(2*n))/float64(n))
-			p.filter[k] = cmplx.Conj(p.chirp[k]) / complex(float64(m), 0)
-			p.filter[(m-k)%m] = p.filter[k]
-		}
-		p.radix2(p.filter)
-	}
-	return p, nil
-}
+// Threads limits a plan or backend to n threads. The default, and what n < 1
+// means, is GOMAXPROCS. Short jobs take one thread in any case.
+func Threads(n int) Option { return func(o *options) { o.threads = n } }
 
-func (p *Plan[C]) radix2(x []complex128) {
-	n := len(x)
-	for i := range x {
-		if j := int(bits.Reverse(uint(i)) >> (bits.UintSize + 1 - bits.Len(uint(n)))); i < j {
-			x[i], x[j] = x[j], x[i]
-		}
-	}
-	for h := 1; h < n; h *= 2 {
-		step := n / (2 * h)
-		for s := 0; s < n; s += 2 * h {
-			for k := range h {
-				t := x[s+h+k] * p.roots[k*step]
-				x[s+k], x[s+h+k] = x[s+k]+t, x[s+k]-t
-			}
+// WithoutAVX512 keeps to AVX2 on a processor that has both.
+func WithoutAVX512() Option {
+	return func(o *options) {
+		if o.isa == kernel.AVX512 {
+			o.isa = kernel.AVX2
 		}
 	}
 }
 
-func (p *Plan[C]) run(src []C) []complex128 {
-	x := make([]complex128, max(p.n, len(p.filter)))
-	for i, v := range src[:p.n] {
-		x[i] = complex128(v)
+func newOptions(list []Option) options {
+	o := options{isa: kernel.Best()}
+	for _, option := range list {
+		option(&o)
 	}
-	for i, c := range p.chirp {
-		x[i] *= c
+	if o.threads < 1 {
+		o.threads = runtime.GOMAXPROCS(0)
 	}
-	p.radix2(x)
-	if p.chirp != nil {
-		for i, f := range p.filter {
-			x[i] = cmplx.Conj(x[i] * f)
-		}
-		p.radix2(x)
-		for i, c := range p.chirp {
-			x[i] = cmplx.Conj(x[i]) * c
-		}
-	}
-	return x[:p.n]
+	return o
 }
 
-// Forward writes the unscaled transform of src to dst.
+func checkLength(n int) error {
+	if n < 1 || n > signal.MaxSize {
+		return fmt.Errorf("a transform's length must be from 1 to %d, not %d", signal.MaxSize, n)
+	}
+	return nil
+}
+
+// A Plan computes the discrete Fourier transform of one length.
+//
+// A plan is safe for concurrent use. Its methods allocate nothing, except that
+// calls which overlap in time each need working memory of their own.
+//
+// In every method dst and src are either the same slice or do not overlap, and src
+// is otherwise left as it was. A slice of the wrong length causes a panic.
+type Plan[C Complex] struct{ runners *runners }
+
+// NewPlan returns a plan for n numbers, from 1 to 2^27. It times nothing, so it is
+// quick, and a length always gets the same plan on the same processor.
+func NewPlan[C Complex](n int, options ...Option) (*Plan[C], error) {
+	if err := checkLength(n); err != nil {
+		return nil, err
+	}
+	return newPlan[C](n, newOptions(options)), nil
+}
+
+func newPlan[C Complex](n int, o options) *Plan[C] {
+	create := complexRunners[float64]
+	if sizeOf[C]() == 8 {
+		create = complexRunners[float32]
+	}
+	side := shape{n, sizeOf[C]()}
+	return &Plan[C]{newRunners(side, side, o.threads, create(n, o.isa))}
+}
+
+func complexRunners[F kernel.Float](n int, isa kernel.ISA) func(threads int) *duplex {
+	tools := toolkitOf[F](isa)
+	a, scale := newAlgorithm(tools, n), F(1/float64(n))
+	return func(threads int) *duplex {
+		run := a.newRunner(threads)
+		return &duplex{forward: run, inverse: func(dst, src unsafe.Pointer) {
+			run(dst, src)
+			tools.mirror(numbers[F](dst, n), scale)
+		}}
+	}
+}
+
+// Len returns the length of the transform.
+func (p *Plan[C]) Len() int { return p.runners.shapes[forward].length }
+
+// Forward sets dst[k] to the sum of src[j]·exp(-2πi·jk/n), unscaled.
 func (p *Plan[C]) Forward(dst, src []C) {
-	for k, v := range p.run(src) {
-		dst[k] = C(v)
-	}
+	p.runners.one(forward, pointer(dst), pointer(src), len(dst), len(src))
 }
 
-// Inverse writes the inverse transform of src, scaled by 1/n, to dst.
+// Inverse undoes Forward: it sets dst[j] to the sum of src[k]·exp(2πi·jk/n), over n.
 func (p *Plan[C]) Inverse(dst, src []C) {
-	for k, v := range p.run(src) {
-		dst[(p.n-k)%p.n] = C(v * complex(1/float64(p.n), 0))
-	}
+	p.runners.one(inverse, pointer(dst), pointer(src), len(dst), len(src))
+}
+
+// ForwardBatch is Forward for any number of signals, one after another in src.
+// They are shared among the threads, whose memory the first batch allocates.
+func (p *Plan[C]) ForwardBatch(dst, src []C) {
+	p.runners.many(forward, pointer(dst), pointer(src), len(dst), len(src))
+}
+
+// InverseBatch undoes ForwardBatch.
+func (p *Plan[C]) InverseBatch(dst, src []C) {
+	p.runners.many(inverse, pointer(dst), pointer(src), len(dst), len(src))
 }

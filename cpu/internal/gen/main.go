@@ -15,6 +15,8 @@ import (
 
 func families() []ir.Family {
 	return []ir.Family{
+		fftFamily(),
+		spectrumFamily(),
 		samplesFamily(),
 	}
 }

@@ -8,27 +8,56 @@ import (
 
 func samplesFamily() ir.Family {
 	funcs := []ir.Func{
-		{Name: "Split", Doc: "deals pairs of floats from src to first and second.", Describe: split},
-		{Name: "Multiply", Doc: "sets dst to a*b.", Describe: elementwise((*ir.Kernel).Mul)},
 		{Name: "Add", Doc: "sets dst to a+b.", Describe: elementwise((*ir.Kernel).Add)},
 		{Name: "Max", Doc: "sets dst to the greater of a and b, or to NaN if b is NaN or a is not finite.", Describe: elementwise(maximum)},
-		{Name: "Peak", Doc: "sets the vector at dst to the greatest magnitude in each lane of src.", Describe: peak},
+		{Name: "Peak", Doc: "sets the vector at dst to the greatest value in each lane of src, or 0.", Describe: peak},
 	}
 	for e := ir.U8; e <= ir.F64; e++ {
+		fits := func(t ir.Target) bool { return e != ir.F64 || t.Double() }
 		funcs = append(funcs, ir.Func{
-			Name: "Decode", Index: int(e), Describe: func(k *ir.Kernel) { decode(k, e) },
-			Doc:  "sets dst to (x-zero)*step for numbers x of a signal.Encoding.\nIt may read 16 bytes past them.",
-			Only: func(t ir.Target) bool { return e != ir.F64 || t.Double() },
+			Name: "Window", Index: int(e), Only: fits, Describe: func(k *ir.Kernel) { window(k, e) },
+			Doc: "sets dst to (x-zero)*window for numbers x of a signal.Encoding.\nIt may read 16 bytes past them.",
+		}, ir.Func{
+			Name: "WindowPair", Index: int(e), Only: fits, Describe: func(k *ir.Kernel) { windowPair(k, e) },
+			Doc: "is Window for two interleaved channels.",
 		})
+		if e >= ir.F32 {
+			funcs = append(funcs, ir.Func{
+				Name: "Scale", Index: int(e), Only: ir.Target.Double, Describe: func(k *ir.Kernel) { scale(k, e) },
+				Doc: "sets dst to x*by for floats x of a signal.Encoding, in float64 only.\nIt may read 16 bytes past them.",
+			})
+		}
 	}
 	return ir.Family{Name: "Samples", Doc: "converts and combines real numbers. Lengths count whole vectors.", Funcs: funcs}
 }
 
-func decode(k *ir.Kernel, e ir.Encoding) {
-	dst, src, vectors := k.Floats("dst"), k.Memory("src", "*byte"), k.Int("vectors")
-	zero, step := k.Scalar("zero"), k.Scalar("step")
+func window(k *ir.Kernel, e ir.Encoding) {
+	dst, src, weights := k.Floats("dst"), k.Memory("src", "*byte"), k.Floats("window")
+	vectors, zero := k.Int("vectors"), k.Scalar("zero")
 	k.Loop(vectors, func() {
-		k.Store(dst.At(0), k.Mul(k.Sub(k.LoadAs(e, src.At(0)), zero), step))
+		k.Store(dst.At(0), k.Mul(k.Sub(k.LoadAs(e, src.At(0)), zero), k.Load(weights.At(0))))
+		k.Advance(src, k.Lanes*e.Size())
+		advance(k, k.Lanes, dst, weights)
+	})
+}
+
+func windowPair(k *ir.Kernel, e ir.Encoding) {
+	first, second, src, weights := k.Floats("first"), k.Floats("second"), k.Memory("src", "*byte"), k.Floats("window")
+	vectors, zero := k.Int("vectors"), k.Scalar("zero")
+	k.Loop(vectors, func() {
+		a, b := k.Unzip(k.LoadAs(e, src.At(0)), k.LoadAs(e, src.At(k.Lanes*e.Size())))
+		w := k.Load(weights.At(0))
+		k.Store(first.At(0), k.Mul(k.Sub(natural(k, a), zero), w))
+		k.Store(second.At(0), k.Mul(k.Sub(natural(k, b), zero), w))
+		k.Advance(src, 2*k.Lanes*e.Size())
+		advance(k, k.Lanes, first, second, weights)
+	})
+}
+
+func scale(k *ir.Kernel, e ir.Encoding) {
+	dst, src, vectors, by := k.Floats("dst"), k.Memory("src", "*byte"), k.Int("vectors"), k.Scalar("by")
+	k.Loop(vectors, func() {
+		k.Store(dst.At(0), k.Mul(k.LoadAs(e, src.At(0)), by))
 		k.Advance(src, k.Lanes*e.Size())
 		k.Advance(dst, k.Lanes)
 	})
@@ -37,17 +66,6 @@ func decode(k *ir.Kernel, e ir.Encoding) {
 // natural puts the lanes of an unzipped vector in the order that they had in memory.
 func natural(k *ir.Kernel, v *ir.Vec) *ir.Vec {
 	return k.Permute(v, func(lane int) int { return slices.Index(k.Order(), lane) })
-}
-
-func split(k *ir.Kernel) {
-	first, second, src := k.Floats("first"), k.Floats("second"), k.Floats("src")
-	k.Loop(k.Int("vectors"), func() {
-		a, b := k.Unzip(k.Load(src.At(0)), k.Load(src.At(k.Lanes)))
-		k.Store(first.At(0), natural(k, a))
-		k.Store(second.At(0), natural(k, b))
-		advance(k, k.Lanes, first, second)
-		k.Advance(src, 2*k.Lanes)
-	})
 }
 
 func elementwise(op func(k *ir.Kernel, a, b *ir.Vec) *ir.Vec) func(*ir.Kernel) {
@@ -66,7 +84,7 @@ func maximum(k *ir.Kernel, a, b *ir.Vec) *ir.Vec { return k.MulAdd(a, k.Const(0)
 func peak(k *ir.Kernel) {
 	dst, src, greatest := k.Floats("dst"), k.Floats("src"), k.Var(k.Const(0))
 	k.Loop(k.Int("vectors"), func() {
-		k.Set(greatest, k.Max(k.Abs(k.Load(src.At(0))), greatest))
+		k.Set(greatest, k.Max(k.Load(src.At(0)), greatest))
 		k.Advance(src, k.Lanes)
 	})
 	k.Store(dst.At(0), greatest)

@@ -8,24 +8,25 @@ import "unsafe"
 type Samples[F Float] struct {
 	Lanes int // floats in a vector
 
-	// Split deals pairs of floats from src to first and second.
-	Split func(first *F, second *F, src *F, vectors int)
-
-	// Multiply sets dst to a*b.
-	Multiply func(dst *F, a *F, b *F, vectors int)
-
 	// Add sets dst to a+b.
 	Add func(dst *F, a *F, b *F, vectors int)
 
 	// Max sets dst to the greater of a and b, or to NaN if b is NaN or a is not finite.
 	Max func(dst *F, a *F, b *F, vectors int)
 
-	// Peak sets the vector at dst to the greatest magnitude in each lane of src.
+	// Peak sets the vector at dst to the greatest value in each lane of src, or 0.
 	Peak func(dst *F, src *F, vectors int)
 
-	// Decode sets dst to (x-zero)*step for numbers x of a signal.Encoding.
+	// Window sets dst to (x-zero)*window for numbers x of a signal.Encoding.
 	// It may read 16 bytes past them.
-	Decode [8]func(dst *F, src *byte, vectors int, zero F, step F)
+	Window [8]func(dst *F, src *byte, window *F, vectors int, zero F)
+
+	// WindowPair is Window for two interleaved channels.
+	WindowPair [8]func(first *F, second *F, src *byte, window *F, vectors int, zero F)
+
+	// Scale sets dst to x*by for floats x of a signal.Encoding, in float64 only.
+	// It may read 16 bytes past them.
+	Scale [8]func(dst *F, src *byte, vectors int, by F)
 }
 
 // NewSamples returns the kernels of an instruction set that this machine has.
@@ -35,58 +36,44 @@ func NewSamples[F Float](isa ISA) *Samples[F] {
 		s.native(isa)
 		return s
 	}
-	s.Split = samplesSplit[F]
-	s.Multiply = samplesMultiply[F]
 	s.Add = samplesAdd[F]
 	s.Max = samplesMax[F]
 	s.Peak = samplesPeak[F]
-	s.Decode[1] = samplesDecode1[F]
-	s.Decode[2] = samplesDecode2[F]
-	s.Decode[3] = samplesDecode3[F]
-	s.Decode[4] = samplesDecode4[F]
-	s.Decode[5] = samplesDecode5[F]
+	s.Window[1] = samplesWindow1[F]
+	s.WindowPair[1] = samplesWindowPair1[F]
+	s.Window[2] = samplesWindow2[F]
+	s.WindowPair[2] = samplesWindowPair2[F]
+	s.Window[3] = samplesWindow3[F]
+	s.WindowPair[3] = samplesWindowPair3[F]
+	s.Window[4] = samplesWindow4[F]
+	s.WindowPair[4] = samplesWindowPair4[F]
+	s.Window[5] = samplesWindow5[F]
+	s.WindowPair[5] = samplesWindowPair5[F]
 	if s, ok := any(s).(*Samples[float32]); ok {
-		s.Decode[6] = samplesDecode6F32[float32]
+		s.Window[6] = samplesWindow6F32[float32]
 	}
 	if s, ok := any(s).(*Samples[float64]); ok {
-		s.Decode[6] = samplesDecode6F64[float64]
+		s.Window[6] = samplesWindow6F64[float64]
+	}
+	if s, ok := any(s).(*Samples[float32]); ok {
+		s.WindowPair[6] = samplesWindowPair6F32[float32]
 	}
 	if s, ok := any(s).(*Samples[float64]); ok {
-		s.Decode[7] = samplesDecode7F64[float64]
+		s.WindowPair[6] = samplesWindowPair6F64[float64]
+	}
+	if s, ok := any(s).(*Samples[float64]); ok {
+		s.Scale[6] = samplesScale6F64[float64]
+	}
+	if s, ok := any(s).(*Samples[float64]); ok {
+		s.Window[7] = samplesWindow7F64[float64]
+	}
+	if s, ok := any(s).(*Samples[float64]); ok {
+		s.WindowPair[7] = samplesWindowPair7F64[float64]
+	}
+	if s, ok := any(s).(*Samples[float64]); ok {
+		s.Scale[7] = samplesScale7F64[float64]
 	}
 	return s
-}
-
-func samplesSplit[F Float](first *F, second *F, src *F, vectors int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i5 := vectors
-	for range i5 {
-		v6 := *at[F](unsafe.Pointer(src), i3)
-		v7 := *at[F](unsafe.Pointer(src), i3+1*sizeOf[F]())
-		*at[F](unsafe.Pointer(first), i1) = v6
-		*at[F](unsafe.Pointer(second), i2) = v7
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i3 = i3 + 2*sizeOf[F]()
-	}
-}
-
-func samplesMultiply[F Float](dst *F, a *F, b *F, vectors int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i5 := vectors
-	for range i5 {
-		v6 := *at[F](unsafe.Pointer(a), i2)
-		v7 := *at[F](unsafe.Pointer(b), i3)
-		v8 := v6 * v7
-		*at[F](unsafe.Pointer(dst), i1) = v8
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i3 = i3 + 1*sizeOf[F]()
-	}
 }
 
 func samplesAdd[F Float](dst *F, a *F, b *F, vectors int) {
@@ -129,136 +116,371 @@ func samplesPeak[F Float](dst *F, src *F, vectors int) {
 	i6 := vectors
 	for range i6 {
 		v7 := *at[F](unsafe.Pointer(src), i2)
-		v8 := abs(v7)
-		v4 = max(v8, v4)
+		v4 = max(v7, v4)
 		i2 = i2 + 1*sizeOf[F]()
 	}
 	*at[F](unsafe.Pointer(dst), i1) = v4
 }
 
-func samplesDecode1[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindow1[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := F(*at[uint8](unsafe.Pointer(src), i2))
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
 		i2 = i2 + 1
 		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode2[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindowPair1[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := F(*at[uint8](unsafe.Pointer(src), i3))
+		v9 := F(*at[uint8](unsafe.Pointer(src), i3+1))
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 2
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindow2[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := F(*at[int8](unsafe.Pointer(src), i2))
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
 		i2 = i2 + 1
 		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode3[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindowPair2[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := F(*at[int8](unsafe.Pointer(src), i3))
+		v9 := F(*at[int8](unsafe.Pointer(src), i3+1))
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 2
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindow3[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := F(*at[int16](unsafe.Pointer(src), i2))
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
 		i2 = i2 + 2
 		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode4[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindowPair3[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := F(*at[int16](unsafe.Pointer(src), i3))
+		v9 := F(*at[int16](unsafe.Pointer(src), i3+2))
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 4
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindow4[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := F(int24(*at[[3]byte](unsafe.Pointer(src), i2)))
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
 		i2 = i2 + 3
 		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode5[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindowPair4[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := F(int24(*at[[3]byte](unsafe.Pointer(src), i3)))
+		v9 := F(int24(*at[[3]byte](unsafe.Pointer(src), i3+3)))
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 6
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindow5[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := F(*at[int32](unsafe.Pointer(src), i2))
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
 		i2 = i2 + 4
 		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode6F32[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindowPair5[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := F(*at[int32](unsafe.Pointer(src), i3))
+		v9 := F(*at[int32](unsafe.Pointer(src), i3+4))
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 8
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindow6F32[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := *at[F](unsafe.Pointer(src), i2)
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
 		i2 = i2 + 4
 		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode6F64[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindow6F64[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := F(*at[float32](unsafe.Pointer(src), i2))
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
+		i2 = i2 + 4
+		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindowPair6F32[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(src), i3)
+		v9 := *at[F](unsafe.Pointer(src), i3+4)
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 8
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindowPair6F64[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := F(*at[float32](unsafe.Pointer(src), i3))
+		v9 := F(*at[float32](unsafe.Pointer(src), i3+4))
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 8
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesScale6F64[F Float](dst *F, src *byte, vectors int, by F) {
+	i1 := 0
+	i2 := 0
+	v4 := by
+	i5 := vectors
+	for range i5 {
+		v6 := F(*at[float32](unsafe.Pointer(src), i2))
+		v7 := v6 * v4
+		*at[F](unsafe.Pointer(dst), i1) = v7
 		i2 = i2 + 4
 		i1 = i1 + 1*sizeOf[F]()
 	}
 }
 
-func samplesDecode7F64[F Float](dst *F, src *byte, vectors int, zero F, step F) {
+func samplesWindow7F64[F Float](dst *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
-	v4 := zero
-	v5 := step
+	i3 := 0
+	v5 := zero
 	i6 := vectors
 	for range i6 {
 		v7 := *at[F](unsafe.Pointer(src), i2)
-		v8 := v7 - v4
-		v9 := v8 * v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
+		v8 := v7 - v5
+		v9 := *at[F](unsafe.Pointer(window), i3)
+		v10 := v8 * v9
+		*at[F](unsafe.Pointer(dst), i1) = v10
+		i2 = i2 + 8
+		i1 = i1 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
+	}
+}
+
+func samplesWindowPair7F64[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := 0
+	v6 := zero
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(src), i3)
+		v9 := *at[F](unsafe.Pointer(src), i3+8)
+		v10 := *at[F](unsafe.Pointer(window), i4)
+		v11 := v8 - v6
+		v12 := v11 * v10
+		*at[F](unsafe.Pointer(first), i1) = v12
+		v13 := v9 - v6
+		v14 := v13 * v10
+		*at[F](unsafe.Pointer(second), i2) = v14
+		i3 = i3 + 16
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func samplesScale7F64[F Float](dst *F, src *byte, vectors int, by F) {
+	i1 := 0
+	i2 := 0
+	v4 := by
+	i5 := vectors
+	for range i5 {
+		v6 := *at[F](unsafe.Pointer(src), i2)
+		v7 := v6 * v4
+		*at[F](unsafe.Pointer(dst), i1) = v7
 		i2 = i2 + 8
 		i1 = i1 + 1*sizeOf[F]()
 	}

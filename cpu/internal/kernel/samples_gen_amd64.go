@@ -6,104 +6,148 @@ package kernel
 
 func (s *Samples[F]) native(isa ISA) {
 	if s, ok := any(s).(*Samples[float32]); ok && isa == AVX2 {
-		s.Split = samplesSplitAVX2F32
-		s.Multiply = samplesMultiplyAVX2F32
 		s.Add = samplesAddAVX2F32
 		s.Max = samplesMaxAVX2F32
 		s.Peak = samplesPeakAVX2F32
-		s.Decode[1] = samplesDecode1AVX2F32
-		s.Decode[2] = samplesDecode2AVX2F32
-		s.Decode[3] = samplesDecode3AVX2F32
-		s.Decode[4] = samplesDecode4AVX2F32
-		s.Decode[5] = samplesDecode5AVX2F32
-		s.Decode[6] = samplesDecode6AVX2F32
+		s.Window[1] = samplesWindow1AVX2F32
+		s.WindowPair[1] = samplesWindowPair1AVX2F32
+		s.Window[2] = samplesWindow2AVX2F32
+		s.WindowPair[2] = samplesWindowPair2AVX2F32
+		s.Window[3] = samplesWindow3AVX2F32
+		s.WindowPair[3] = samplesWindowPair3AVX2F32
+		s.Window[4] = samplesWindow4AVX2F32
+		s.WindowPair[4] = samplesWindowPair4AVX2F32
+		s.Window[5] = samplesWindow5AVX2F32
+		s.WindowPair[5] = samplesWindowPair5AVX2F32
+		s.Window[6] = samplesWindow6AVX2F32
+		s.WindowPair[6] = samplesWindowPair6AVX2F32
 	}
 	if s, ok := any(s).(*Samples[float64]); ok && isa == AVX2 {
-		s.Split = samplesSplitAVX2F64
-		s.Multiply = samplesMultiplyAVX2F64
 		s.Add = samplesAddAVX2F64
 		s.Max = samplesMaxAVX2F64
 		s.Peak = samplesPeakAVX2F64
-		s.Decode[1] = samplesDecode1AVX2F64
-		s.Decode[2] = samplesDecode2AVX2F64
-		s.Decode[3] = samplesDecode3AVX2F64
-		s.Decode[4] = samplesDecode4AVX2F64
-		s.Decode[5] = samplesDecode5AVX2F64
-		s.Decode[6] = samplesDecode6AVX2F64
-		s.Decode[7] = samplesDecode7AVX2F64
+		s.Window[1] = samplesWindow1AVX2F64
+		s.WindowPair[1] = samplesWindowPair1AVX2F64
+		s.Window[2] = samplesWindow2AVX2F64
+		s.WindowPair[2] = samplesWindowPair2AVX2F64
+		s.Window[3] = samplesWindow3AVX2F64
+		s.WindowPair[3] = samplesWindowPair3AVX2F64
+		s.Window[4] = samplesWindow4AVX2F64
+		s.WindowPair[4] = samplesWindowPair4AVX2F64
+		s.Window[5] = samplesWindow5AVX2F64
+		s.WindowPair[5] = samplesWindowPair5AVX2F64
+		s.Window[6] = samplesWindow6AVX2F64
+		s.WindowPair[6] = samplesWindowPair6AVX2F64
+		s.Scale[6] = samplesScale6AVX2F64
+		s.Window[7] = samplesWindow7AVX2F64
+		s.WindowPair[7] = samplesWindowPair7AVX2F64
+		s.Scale[7] = samplesScale7AVX2F64
 	}
 	if s, ok := any(s).(*Samples[float32]); ok && isa == AVX512 {
-		s.Split = samplesSplitAVX512F32
-		s.Multiply = samplesMultiplyAVX512F32
 		s.Add = samplesAddAVX512F32
 		s.Max = samplesMaxAVX512F32
 		s.Peak = samplesPeakAVX512F32
-		s.Decode[1] = samplesDecode1AVX512F32
-		s.Decode[2] = samplesDecode2AVX512F32
-		s.Decode[3] = samplesDecode3AVX512F32
-		s.Decode[4] = samplesDecode4AVX512F32
-		s.Decode[5] = samplesDecode5AVX512F32
-		s.Decode[6] = samplesDecode6AVX512F32
+		s.Window[1] = samplesWindow1AVX512F32
+		s.WindowPair[1] = samplesWindowPair1AVX512F32
+		s.Window[2] = samplesWindow2AVX512F32
+		s.WindowPair[2] = samplesWindowPair2AVX512F32
+		s.Window[3] = samplesWindow3AVX512F32
+		s.WindowPair[3] = samplesWindowPair3AVX512F32
+		s.Window[4] = samplesWindow4AVX512F32
+		s.WindowPair[4] = samplesWindowPair4AVX512F32
+		s.Window[5] = samplesWindow5AVX512F32
+		s.WindowPair[5] = samplesWindowPair5AVX512F32
+		s.Window[6] = samplesWindow6AVX512F32
+		s.WindowPair[6] = samplesWindowPair6AVX512F32
 	}
 	if s, ok := any(s).(*Samples[float64]); ok && isa == AVX512 {
-		s.Split = samplesSplitAVX512F64
-		s.Multiply = samplesMultiplyAVX512F64
 		s.Add = samplesAddAVX512F64
 		s.Max = samplesMaxAVX512F64
 		s.Peak = samplesPeakAVX512F64
-		s.Decode[1] = samplesDecode1AVX512F64
-		s.Decode[2] = samplesDecode2AVX512F64
-		s.Decode[3] = samplesDecode3AVX512F64
-		s.Decode[4] = samplesDecode4AVX512F64
-		s.Decode[5] = samplesDecode5AVX512F64
-		s.Decode[6] = samplesDecode6AVX512F64
-		s.Decode[7] = samplesDecode7AVX512F64
+		s.Window[1] = samplesWindow1AVX512F64
+		s.WindowPair[1] = samplesWindowPair1AVX512F64
+		s.Window[2] = samplesWindow2AVX512F64
+		s.WindowPair[2] = samplesWindowPair2AVX512F64
+		s.Window[3] = samplesWindow3AVX512F64
+		s.WindowPair[3] = samplesWindowPair3AVX512F64
+		s.Window[4] = samplesWindow4AVX512F64
+		s.WindowPair[4] = samplesWindowPair4AVX512F64
+		s.Window[5] = samplesWindow5AVX512F64
+		s.WindowPair[5] = samplesWindowPair5AVX512F64
+		s.Window[6] = samplesWindow6AVX512F64
+		s.WindowPair[6] = samplesWindowPair6AVX512F64
+		s.Scale[6] = samplesScale6AVX512F64
+		s.Window[7] = samplesWindow7AVX512F64
+		s.WindowPair[7] = samplesWindowPair7AVX512F64
+		s.Scale[7] = samplesScale7AVX512F64
 	}
 }
 
-func samplesSplitAVX2F32(first *float32, second *float32, src *float32, vectors int)
-func samplesMultiplyAVX2F32(dst *float32, a *float32, b *float32, vectors int)
 func samplesAddAVX2F32(dst *float32, a *float32, b *float32, vectors int)
 func samplesMaxAVX2F32(dst *float32, a *float32, b *float32, vectors int)
 func samplesPeakAVX2F32(dst *float32, src *float32, vectors int)
-func samplesDecode1AVX2F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode2AVX2F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode3AVX2F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode4AVX2F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode5AVX2F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode6AVX2F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesSplitAVX2F64(first *float64, second *float64, src *float64, vectors int)
-func samplesMultiplyAVX2F64(dst *float64, a *float64, b *float64, vectors int)
+func samplesWindow1AVX2F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair1AVX2F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow2AVX2F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair2AVX2F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow3AVX2F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair3AVX2F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow4AVX2F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair4AVX2F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow5AVX2F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair5AVX2F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow6AVX2F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair6AVX2F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
 func samplesAddAVX2F64(dst *float64, a *float64, b *float64, vectors int)
 func samplesMaxAVX2F64(dst *float64, a *float64, b *float64, vectors int)
 func samplesPeakAVX2F64(dst *float64, src *float64, vectors int)
-func samplesDecode1AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode2AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode3AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode4AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode5AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode6AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode7AVX2F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesSplitAVX512F32(first *float32, second *float32, src *float32, vectors int)
-func samplesMultiplyAVX512F32(dst *float32, a *float32, b *float32, vectors int)
+func samplesWindow1AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair1AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow2AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair2AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow3AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair3AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow4AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair4AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow5AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair5AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow6AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair6AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesScale6AVX2F64(dst *float64, src *byte, vectors int, by float64)
+func samplesWindow7AVX2F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair7AVX2F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesScale7AVX2F64(dst *float64, src *byte, vectors int, by float64)
 func samplesAddAVX512F32(dst *float32, a *float32, b *float32, vectors int)
 func samplesMaxAVX512F32(dst *float32, a *float32, b *float32, vectors int)
 func samplesPeakAVX512F32(dst *float32, src *float32, vectors int)
-func samplesDecode1AVX512F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode2AVX512F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode3AVX512F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode4AVX512F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode5AVX512F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode6AVX512F32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesSplitAVX512F64(first *float64, second *float64, src *float64, vectors int)
-func samplesMultiplyAVX512F64(dst *float64, a *float64, b *float64, vectors int)
+func samplesWindow1AVX512F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair1AVX512F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow2AVX512F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair2AVX512F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow3AVX512F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair3AVX512F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow4AVX512F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair4AVX512F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow5AVX512F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair5AVX512F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow6AVX512F32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair6AVX512F32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
 func samplesAddAVX512F64(dst *float64, a *float64, b *float64, vectors int)
 func samplesMaxAVX512F64(dst *float64, a *float64, b *float64, vectors int)
 func samplesPeakAVX512F64(dst *float64, src *float64, vectors int)
-func samplesDecode1AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode2AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode3AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode4AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode5AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode6AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode7AVX512F64(dst *float64, src *byte, vectors int, zero float64, step float64)
+func samplesWindow1AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair1AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow2AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair2AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow3AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair3AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow4AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair4AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow5AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair5AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow6AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair6AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesScale6AVX512F64(dst *float64, src *byte, vectors int, by float64)
+func samplesWindow7AVX512F64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair7AVX512F64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesScale7AVX512F64(dst *float64, src *byte, vectors int, by float64)

@@ -6,54 +6,76 @@ package kernel
 
 func (s *Samples[F]) native(isa ISA) {
 	if s, ok := any(s).(*Samples[float32]); ok && isa == NEON {
-		s.Split = samplesSplitNEONF32
-		s.Multiply = samplesMultiplyNEONF32
 		s.Add = samplesAddNEONF32
 		s.Max = samplesMaxNEONF32
 		s.Peak = samplesPeakNEONF32
-		s.Decode[1] = samplesDecode1NEONF32
-		s.Decode[2] = samplesDecode2NEONF32
-		s.Decode[3] = samplesDecode3NEONF32
-		s.Decode[4] = samplesDecode4NEONF32
-		s.Decode[5] = samplesDecode5NEONF32
-		s.Decode[6] = samplesDecode6NEONF32
+		s.Window[1] = samplesWindow1NEONF32
+		s.WindowPair[1] = samplesWindowPair1NEONF32
+		s.Window[2] = samplesWindow2NEONF32
+		s.WindowPair[2] = samplesWindowPair2NEONF32
+		s.Window[3] = samplesWindow3NEONF32
+		s.WindowPair[3] = samplesWindowPair3NEONF32
+		s.Window[4] = samplesWindow4NEONF32
+		s.WindowPair[4] = samplesWindowPair4NEONF32
+		s.Window[5] = samplesWindow5NEONF32
+		s.WindowPair[5] = samplesWindowPair5NEONF32
+		s.Window[6] = samplesWindow6NEONF32
+		s.WindowPair[6] = samplesWindowPair6NEONF32
 	}
 	if s, ok := any(s).(*Samples[float64]); ok && isa == NEON {
-		s.Split = samplesSplitNEONF64
-		s.Multiply = samplesMultiplyNEONF64
 		s.Add = samplesAddNEONF64
 		s.Max = samplesMaxNEONF64
 		s.Peak = samplesPeakNEONF64
-		s.Decode[1] = samplesDecode1NEONF64
-		s.Decode[2] = samplesDecode2NEONF64
-		s.Decode[3] = samplesDecode3NEONF64
-		s.Decode[4] = samplesDecode4NEONF64
-		s.Decode[5] = samplesDecode5NEONF64
-		s.Decode[6] = samplesDecode6NEONF64
-		s.Decode[7] = samplesDecode7NEONF64
+		s.Window[1] = samplesWindow1NEONF64
+		s.WindowPair[1] = samplesWindowPair1NEONF64
+		s.Window[2] = samplesWindow2NEONF64
+		s.WindowPair[2] = samplesWindowPair2NEONF64
+		s.Window[3] = samplesWindow3NEONF64
+		s.WindowPair[3] = samplesWindowPair3NEONF64
+		s.Window[4] = samplesWindow4NEONF64
+		s.WindowPair[4] = samplesWindowPair4NEONF64
+		s.Window[5] = samplesWindow5NEONF64
+		s.WindowPair[5] = samplesWindowPair5NEONF64
+		s.Window[6] = samplesWindow6NEONF64
+		s.WindowPair[6] = samplesWindowPair6NEONF64
+		s.Scale[6] = samplesScale6NEONF64
+		s.Window[7] = samplesWindow7NEONF64
+		s.WindowPair[7] = samplesWindowPair7NEONF64
+		s.Scale[7] = samplesScale7NEONF64
 	}
 }
 
-func samplesSplitNEONF32(first *float32, second *float32, src *float32, vectors int)
-func samplesMultiplyNEONF32(dst *float32, a *float32, b *float32, vectors int)
 func samplesAddNEONF32(dst *float32, a *float32, b *float32, vectors int)
 func samplesMaxNEONF32(dst *float32, a *float32, b *float32, vectors int)
 func samplesPeakNEONF32(dst *float32, src *float32, vectors int)
-func samplesDecode1NEONF32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode2NEONF32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode3NEONF32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode4NEONF32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode5NEONF32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesDecode6NEONF32(dst *float32, src *byte, vectors int, zero float32, step float32)
-func samplesSplitNEONF64(first *float64, second *float64, src *float64, vectors int)
-func samplesMultiplyNEONF64(dst *float64, a *float64, b *float64, vectors int)
+func samplesWindow1NEONF32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair1NEONF32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow2NEONF32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair2NEONF32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow3NEONF32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair3NEONF32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow4NEONF32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair4NEONF32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow5NEONF32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair5NEONF32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindow6NEONF32(dst *float32, src *byte, window *float32, vectors int, zero float32)
+func samplesWindowPair6NEONF32(first *float32, second *float32, src *byte, window *float32, vectors int, zero float32)
 func samplesAddNEONF64(dst *float64, a *float64, b *float64, vectors int)
 func samplesMaxNEONF64(dst *float64, a *float64, b *float64, vectors int)
 func samplesPeakNEONF64(dst *float64, src *float64, vectors int)
-func samplesDecode1NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode2NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode3NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode4NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode5NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode6NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
-func samplesDecode7NEONF64(dst *float64, src *byte, vectors int, zero float64, step float64)
+func samplesWindow1NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair1NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow2NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair2NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow3NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair3NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow4NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair4NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow5NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair5NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindow6NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair6NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesScale6NEONF64(dst *float64, src *byte, vectors int, by float64)
+func samplesWindow7NEONF64(dst *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesWindowPair7NEONF64(first *float64, second *float64, src *byte, window *float64, vectors int, zero float64)
+func samplesScale7NEONF64(dst *float64, src *byte, vectors int, by float64)

@@ -4,23 +4,21 @@
 
 #include "textflag.h"
 
-#define FMUL_S(d, n, m) WORD $(0x6e20dc00 | (m<<16) | (n<<5) | d)
 #define FADD_S(d, n, m) WORD $(0x4e20d400 | (m<<16) | (n<<5) | d)
 #define FMAX_S(d, n, m) WORD $(0x4e20f400 | (m<<16) | (n<<5) | d)
 #define FMLA_S(d, n, m) WORD $(0x4e20cc00 | (m<<16) | (n<<5) | d)
-#define FABS_S(d, n) WORD $(0x4ea0f800 | (n<<5) | d)
 #define SCVTF_S(d, n) WORD $(0x4e21d800 | (n<<5) | d)
 #define FSUB_S(d, n, m) WORD $(0x4ea0d400 | (m<<16) | (n<<5) | d)
+#define FMUL_S(d, n, m) WORD $(0x6e20dc00 | (m<<16) | (n<<5) | d)
 #define SSHR24_S(d, n) WORD $(0x4f280400 | (n<<5) | d)
 #define SSHR16_S(d, n) WORD $(0x4f300400 | (n<<5) | d)
 #define SSHR8_S(d, n) WORD $(0x4f380400 | (n<<5) | d)
-#define FMUL_D(d, n, m) WORD $(0x6e60dc00 | (m<<16) | (n<<5) | d)
 #define FADD_D(d, n, m) WORD $(0x4e60d400 | (m<<16) | (n<<5) | d)
 #define FMAX_D(d, n, m) WORD $(0x4e60f400 | (m<<16) | (n<<5) | d)
 #define FMLA_D(d, n, m) WORD $(0x4e60cc00 | (m<<16) | (n<<5) | d)
-#define FABS_D(d, n) WORD $(0x4ee0f800 | (n<<5) | d)
 #define SCVTF_D(d, n) WORD $(0x4e61d800 | (n<<5) | d)
 #define FSUB_D(d, n, m) WORD $(0x4ee0d400 | (m<<16) | (n<<5) | d)
+#define FMUL_D(d, n, m) WORD $(0x6e60dc00 | (m<<16) | (n<<5) | d)
 #define SSHR56_D(d, n) WORD $(0x4f480400 | (n<<5) | d)
 #define SSHR48_D(d, n) WORD $(0x4f500400 | (n<<5) | d)
 #define SSHR40_D(d, n) WORD $(0x4f580400 | (n<<5) | d)
@@ -44,44 +42,6 @@ DATA k<>+104(SB)/8, $0x504038080808080
 DATA k<>+112(SB)/8, $0x302010080808080
 DATA k<>+120(SB)/8, $0x706050480808080
 GLOBL k<>(SB), RODATA|NOPTR, $128
-
-TEXT ·samplesSplitNEONF32(SB), NOSPLIT, $0-32
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	VUZP1 V1.S4, V0.S4, V2.S4
-	VUZP2 V1.S4, V0.S4, V0.S4
-	FMOVQ F2, 0(R0)
-	FMOVQ F0, 0(R1)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $32, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
-	RET
-
-TEXT ·samplesMultiplyNEONF32(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	FMUL_S(0, 0, 1)
-	FMOVQ F0, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
-	RET
 
 TEXT ·samplesAddNEONF32(SB), NOSPLIT, $0-32
 	MOVD dst+0(FP), R0
@@ -131,7 +91,6 @@ TEXT ·samplesPeakNEONF32(SB), NOSPLIT, $0-24
 	CMP $0, R2; BLE done6
 loop6:
 	FMOVQ 0(R1), F1
-	FABS_S(1, 1)
 	FMAX_S(0, 1, 0)
 	ADD $16, R1, R1
 	SUBS $1, R2; BNE loop6
@@ -139,183 +98,363 @@ done6:
 	FMOVQ F0, 0(R0)
 	RET
 
-TEXT ·samplesDecode1NEONF32(SB), NOSPLIT, $0-32
+TEXT ·samplesWindow1NEONF32(SB), NOSPLIT, $0-36
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVS zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVS zero+32(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS step+28(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	VUSHR $24, V1.S4, V1.S4
+	SCVTF_S(1, 1)
+	FSUB_S(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $4, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair1NEONF32(SB), NOSPLIT, $0-44
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVS zero+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	VUSHR $24, V1.S4, V1.S4
+	SCVTF_S(1, 1)
+	FMOVQ 4(R2), F2
 	FMOVQ 16(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	VUSHR $24, V2.S4, V2.S4
 	SCVTF_S(2, 2)
-	FSUB_S(2, 2, 0)
-	FMUL_S(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $4, R1, R1
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2
+	FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_S(1, 1, 0)
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $8, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode2NEONF32(SB), NOSPLIT, $0-32
+TEXT ·samplesWindow2NEONF32(SB), NOSPLIT, $0-36
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVS zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVS zero+32(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS step+28(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR24_S(1, 1)
+	SCVTF_S(1, 1)
+	FSUB_S(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $4, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair2NEONF32(SB), NOSPLIT, $0-44
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVS zero+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR24_S(1, 1)
+	SCVTF_S(1, 1)
+	FMOVQ 4(R2), F2
 	FMOVQ 16(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR24_S(2, 2)
 	SCVTF_S(2, 2)
-	FSUB_S(2, 2, 0)
-	FMUL_S(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $4, R1, R1
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2
+	FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_S(1, 1, 0)
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $8, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode3NEONF32(SB), NOSPLIT, $0-32
+TEXT ·samplesWindow3NEONF32(SB), NOSPLIT, $0-36
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVS zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVS zero+32(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS step+28(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 32(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR16_S(1, 1)
+	SCVTF_S(1, 1)
+	FSUB_S(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $8, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair3NEONF32(SB), NOSPLIT, $0-44
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVS zero+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 32(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR16_S(1, 1)
+	SCVTF_S(1, 1)
+	FMOVQ 8(R2), F2
 	FMOVQ 32(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR16_S(2, 2)
 	SCVTF_S(2, 2)
-	FSUB_S(2, 2, 0)
-	FMUL_S(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $8, R1, R1
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2
+	FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_S(1, 1, 0)
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $16, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode4NEONF32(SB), NOSPLIT, $0-32
+TEXT ·samplesWindow4NEONF32(SB), NOSPLIT, $0-36
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVS zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVS zero+32(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS step+28(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 48(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR8_S(1, 1)
+	SCVTF_S(1, 1)
+	FSUB_S(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $12, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair4NEONF32(SB), NOSPLIT, $0-44
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVS zero+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 48(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR8_S(1, 1)
+	SCVTF_S(1, 1)
+	FMOVQ 12(R2), F2
 	FMOVQ 48(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR8_S(2, 2)
 	SCVTF_S(2, 2)
-	FSUB_S(2, 2, 0)
-	FMUL_S(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $12, R1, R1
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2
+	FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_S(1, 1, 0)
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $24, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode5NEONF32(SB), NOSPLIT, $0-32
+TEXT ·samplesWindow5NEONF32(SB), NOSPLIT, $0-36
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVS zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVS zero+32(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS step+28(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
-	SCVTF_S(2, 2)
-	FSUB_S(2, 2, 0)
-	FMUL_S(2, 2, 1)
-	FMOVQ F2, 0(R0)
+	FMOVQ 0(R1), F1
+	SCVTF_S(1, 1)
+	FSUB_S(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R0)
 	ADD $16, R1, R1
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
 done6:
 	RET
 
-TEXT ·samplesDecode6NEONF32(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	FMOVS zero+24(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS step+28(FP), F1
-	VDUP V1.S[0], V1.S4
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
-loop6:
-	FMOVQ 0(R1), F2
-	FSUB_S(2, 2, 0)
-	FMUL_S(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $16, R1, R1
-	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
-	RET
-
-TEXT ·samplesSplitNEONF64(SB), NOSPLIT, $0-32
+TEXT ·samplesWindowPair5NEONF32(SB), NOSPLIT, $0-44
 	MOVD first+0(FP), R0
 	MOVD second+8(FP), R1
 	MOVD src+16(FP), R2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	VUZP1 V1.D2, V0.D2, V2.D2
-	VUZP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F2, 0(R0)
-	FMOVQ F0, 0(R1)
+	MOVD window+24(FP), R3
+	FMOVS zero+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	SCVTF_S(1, 1)
+	FMOVQ 16(R2), F2
+	SCVTF_S(2, 2)
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2
+	FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_S(1, 1, 0)
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $32, R2, R2
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $32, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesMultiplyNEONF64(SB), NOSPLIT, $0-32
+TEXT ·samplesWindow6NEONF32(SB), NOSPLIT, $0-36
 	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
+	MOVD src+8(FP), R1
+	MOVD window+16(FP), R2
+	FMOVS zero+32(FP), F0
+	VDUP V0.S[0], V0.S4
 	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R1), F0
+	CMP $0, R3; BLE done6
+loop6:
+	FMOVQ 0(R1), F1
+	FSUB_S(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $16, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair6NEONF32(SB), NOSPLIT, $0-44
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVS zero+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
 	FMOVQ 0(R2), F1
-	FMUL_D(0, 0, 1)
-	FMOVQ F0, 0(R0)
+	FMOVQ 16(R2), F2
+	VUZP1 V2.S4, V1.S4, V3.S4
+	VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2
+	FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_S(1, 1, 0)
+	FMUL_S(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $32, R2, R2
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
 TEXT ·samplesAddNEONF64(SB), NOSPLIT, $0-32
@@ -366,7 +505,6 @@ TEXT ·samplesPeakNEONF64(SB), NOSPLIT, $0-24
 	CMP $0, R2; BLE done6
 loop6:
 	FMOVQ 0(R1), F1
-	FABS_D(1, 1)
 	FMAX_D(0, 1, 0)
 	ADD $16, R1, R1
 	SUBS $1, R2; BNE loop6
@@ -374,168 +512,460 @@ done6:
 	FMOVQ F0, 0(R0)
 	RET
 
-TEXT ·samplesDecode1NEONF64(SB), NOSPLIT, $0-40
+TEXT ·samplesWindow1NEONF64(SB), NOSPLIT, $0-40
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 64(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	VUSHR $56, V1.D2, V1.D2
+	SCVTF_D(1, 1)
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $2, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair1NEONF64(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 64(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	VUSHR $56, V1.D2, V1.D2
+	SCVTF_D(1, 1)
+	FMOVQ 2(R2), F2
 	FMOVQ 64(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	VUSHR $56, V2.D2, V2.D2
 	SCVTF_D(2, 2)
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $2, R1, R1
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $4, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode2NEONF64(SB), NOSPLIT, $0-40
+TEXT ·samplesWindow2NEONF64(SB), NOSPLIT, $0-40
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 64(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR56_D(1, 1)
+	SCVTF_D(1, 1)
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $2, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair2NEONF64(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 64(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR56_D(1, 1)
+	SCVTF_D(1, 1)
+	FMOVQ 2(R2), F2
 	FMOVQ 64(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR56_D(2, 2)
 	SCVTF_D(2, 2)
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $2, R1, R1
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $4, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode3NEONF64(SB), NOSPLIT, $0-40
+TEXT ·samplesWindow3NEONF64(SB), NOSPLIT, $0-40
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 80(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR48_D(1, 1)
+	SCVTF_D(1, 1)
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $4, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair3NEONF64(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 80(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR48_D(1, 1)
+	SCVTF_D(1, 1)
+	FMOVQ 4(R2), F2
 	FMOVQ 80(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR48_D(2, 2)
 	SCVTF_D(2, 2)
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $4, R1, R1
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $8, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode4NEONF64(SB), NOSPLIT, $0-40
+TEXT ·samplesWindow4NEONF64(SB), NOSPLIT, $0-40
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 96(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR40_D(1, 1)
+	SCVTF_D(1, 1)
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $6, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair4NEONF64(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 96(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR40_D(1, 1)
+	SCVTF_D(1, 1)
+	FMOVQ 6(R2), F2
 	FMOVQ 96(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR40_D(2, 2)
 	SCVTF_D(2, 2)
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $6, R1, R1
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $12, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode5NEONF64(SB), NOSPLIT, $0-40
+TEXT ·samplesWindow5NEONF64(SB), NOSPLIT, $0-40
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
+	FMOVQ 0(R1), F1
+	FMOVQ 112(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR32_D(1, 1)
+	SCVTF_D(1, 1)
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
+	ADD $8, R1, R1
+	ADD $16, R0, R0
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·samplesWindowPair5NEONF64(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 112(R25), F31
+	VTBL V31.B16, [V1.B16], V1.B16
+	SSHR32_D(1, 1)
+	SCVTF_D(1, 1)
+	FMOVQ 8(R2), F2
 	FMOVQ 112(R25), F31
 	VTBL V31.B16, [V2.B16], V2.B16
 	SSHR32_D(2, 2)
 	SCVTF_D(2, 2)
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $16, R2, R2
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
+	RET
+
+TEXT ·samplesWindow6NEONF64(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
+loop6:
+	FMOVQ 0(R1), F1
+	FCVTL(1, 1)
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
 	ADD $8, R1, R1
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
 done6:
 	RET
 
-TEXT ·samplesDecode6NEONF64(SB), NOSPLIT, $0-40
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+TEXT ·samplesWindowPair6NEONF64(SB), NOSPLIT, $0-48
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
-loop6:
-	FMOVQ 0(R1), F2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FCVTL(1, 1)
+	FMOVQ 8(R2), F2
 	FCVTL(2, 2)
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
-	ADD $8, R1, R1
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $16, R2, R2
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
-done6:
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
 	RET
 
-TEXT ·samplesDecode7NEONF64(SB), NOSPLIT, $0-40
+TEXT ·samplesScale6NEONF64(SB), NOSPLIT, $0-32
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
-	FMOVD zero+24(FP), F0
+	FMOVD by+24(FP), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD step+32(FP), F1
-	VDUP V1.D[0], V1.D2
 	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
+	CMP $0, R2; BLE done5
+loop5:
+	FMOVQ 0(R1), F1
+	FCVTL(1, 1)
+	FMUL_D(1, 1, 0)
+	FMOVQ F1, 0(R0)
+	ADD $8, R1, R1
+	ADD $16, R0, R0
+	SUBS $1, R2; BNE loop5
+done5:
+	RET
+
+TEXT ·samplesWindow7NEONF64(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD window+16(FP), R2
+	FMOVD zero+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
 loop6:
-	FMOVQ 0(R1), F2
-	FSUB_D(2, 2, 0)
-	FMUL_D(2, 2, 1)
-	FMOVQ F2, 0(R0)
+	FMOVQ 0(R1), F1
+	FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R0)
 	ADD $16, R1, R1
 	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop6
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
 done6:
+	RET
+
+TEXT ·samplesWindowPair7NEONF64(SB), NOSPLIT, $0-48
+	MOVD first+0(FP), R0
+	MOVD second+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD window+24(FP), R3
+	FMOVD zero+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+32(FP), R4
+	CMP $0, R4; BLE done7
+loop7:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2
+	FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2)
+	FMOVQ F3, 0(R0)
+	FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2)
+	FMOVQ F1, 0(R1)
+	ADD $32, R2, R2
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop7
+done7:
+	RET
+
+TEXT ·samplesScale7NEONF64(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	FMOVD by+24(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+16(FP), R2
+	CMP $0, R2; BLE done5
+loop5:
+	FMOVQ 0(R1), F1
+	FMUL_D(1, 1, 0)
+	FMOVQ F1, 0(R0)
+	ADD $16, R1, R1
+	ADD $16, R0, R0
+	SUBS $1, R2; BNE loop5
+done5:
 	RET

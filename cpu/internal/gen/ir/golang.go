@@ -116,6 +116,8 @@ func (g *plain) integer(in *instr) {
 		g.printf("%s := %s", to, in.addr.goOffset())
 	case intAdvance:
 		g.printf("%s = %s", to, in.addr.goOffset())
+	case intProduct:
+		g.printf("%s *= %s", to, in.addr.index.goName())
 	case intWrap:
 		g.printf("if %s >= %s {\n%[1]s -= %[2]s\n}", to, in.addr.index.goName())
 	case loopBegin:

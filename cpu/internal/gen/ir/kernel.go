@@ -72,6 +72,7 @@ const (
 	intLoad
 	intAddress // to = addr
 	intAdvance // to += addr.index + addr.offset
+	intProduct // to *= addr.index
 	intWrap    // to -= addr.index if it is at least that
 	loopBegin  // to counts down
 	loopEnd
@@ -155,6 +156,13 @@ func (k *Kernel) Copy(i *Int) *Int {
 
 // Address returns a in a new register. With integers it computes base + index*scale.
 func (k *Kernel) Address(a Addr) *Int { return k.integer(*a.base, instr{kind: intAddress, addr: a}) }
+
+// Product returns a*b.
+func (k *Kernel) Product(a, b *Int) *Int {
+	product := k.Copy(a)
+	k.update(intProduct, product.Index(b, 1))
+	return product
+}
 
 // LoadInt returns the int32 at a.
 func (k *Kernel) LoadInt(a Addr) *Int {

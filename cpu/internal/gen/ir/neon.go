@@ -189,6 +189,8 @@ func (n *neon) integer(in *instr) {
 		if offset != 0 || from != to {
 			n.printf("ADD $%d, %s, %s", offset, from, to)
 		}
+	case intProduct:
+		n.printf("MUL %s, %s", other, to)
 	case intWrap:
 		n.printf("SUBS %s, %s, %s; CSEL GE, %[3]s, %[2]s, %[2]s", other, to, neonScratch)
 	case loopBegin:

@@ -168,6 +168,8 @@ func (x *x86) integer(in *instr) {
 		default:
 			x.printf("SUBQ %s, %s", other, to)
 		}
+	case intProduct:
+		x.printf("IMULQ %s, %s", other, to)
 	case intWrap:
 		x.printf("MOVQ %s, R15; SUBQ %s, R15; CMOVQGE R15, %[1]s", to, other)
 	case loopBegin:

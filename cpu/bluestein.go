@@ -1,0 +1,50 @@
+package cpu
+
+import (
+	"math/cmplx"
+	"unsafe"
+
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
+)
+
+// bluestein transforms any length through two longer transforms.
+//
+// Since j*k = ((j+k)² - j² - k²)/2, the transform is a chirp times the correlation
+// of the chirped input with the opposite chirp. A correlation is what two forward
+// transforms give, so nothing needs reversing or conjugating on the way.
+type bluestein[F kernel.Float] struct {
+	tools         *toolkit[F]
+	inner         *matrix[F]
+	chirp, filter []F
+}
+
+func newBluestein[F kernel.Float](tools *toolkit[F], n int, inner *matrix[F]) *bluestein[F] {
+	size, w := inner.height*inner.width, newRoots(2*n)
+	b := &bluestein[F]{tools: tools, inner: inner, chirp: aligned[F](2 * n), filter: aligned[F](2 * size)}
+	scale := 1 / float64(size)
+	square := 0 // t² mod 2n
+	for t := range 2*n - 1 {
+		z := w.at(square)
+		if t < n {
+			put(b.chirp, t, cmplx.Conj(z))
+		}
+		put(b.filter, min(t, 1)*(size-t), complex(real(z)*scale, imag(z)*scale))
+		for square += 2*t + 1; square >= 2*n; {
+			square -= 2 * n
+		}
+	}
+	inner.newRunner(1)(pointer(b.filter), pointer(b.filter))
+	return b
+}
+
+func (b *bluestein[F]) newRunner(threads int) runner {
+	transform, x, n := b.inner.newRunner(threads), aligned[F](len(b.filter)), len(b.chirp)/2
+	return func(dst, src unsafe.Pointer) {
+		b.tools.multiplyComplex(x[:2*n], numbers[F](src, n), b.chirp)
+		clear(x[2*n:])
+		transform(pointer(x), pointer(x))
+		b.tools.multiplyComplex(x, x, b.filter)
+		transform(pointer(x), pointer(x))
+		b.tools.multiplyComplex(numbers[F](dst, n), x, b.chirp)
+	}
+}

@@ -1,0 +1,220 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
+)
+
+// A column is the layout of one transform whose elements are cells: each lane is
+// a transform of its own.
+//
+// It is decimation in time. An index is a number whose digit p has radices[p]
+// values. Pass p replaces digit p of the input index, most significant first, by
+// digit p of the output index, least significant first. Each digit has a stride in
+// memory, so every pass can work in place, whichever way the strides run.
+type column struct {
+	radices []int
+	strides []int // in bytes
+	size    int   // in bytes
+}
+
+// newColumn lays out cells so that the output is in order, or else the input.
+// Strides that would put a butterfly's legs in one cache set are padded, but never
+// within lanes consecutive cells.
+func newColumn(radices []int, lanes, cellBytes int, outputInOrder bool) column {
+	c := column{radices, make([]int, len(radices)), cellBytes}
+	cells := 1
+	for i := range radices {
+		p := i
+		if !outputInOrder {
+			p = len(radices) - 1 - i
+		}
+		c.strides[p] = c.size
+		c.size, cells = c.size*radices[p], cells*radices[p]
+		if c.size%1024 == 0 && cells%lanes == 0 {
+			c.size += max(cellBytes, cacheLine)
+		}
+	}
+	return c
+}
+
+// spread returns the offset of each value of digits from to to, in input order.
+func (c column) spread(from, to int) []int {
+	offsets := make([]int, 1, product(c.radices[from:to]))
+	for p := to - 1; p >= from; p-- {
+		offsets = repeatAt(offsets, c.radices[p], c.strides[p])
+	}
+	return offsets
+}
+
+// outputs returns the offset of each value of the digits before p, in output order.
+func (c column) outputs(p int) []int {
+	offsets := make([]int, 1, product(c.radices[:p]))
+	for i := range p {
+		offsets = repeatAt(offsets, c.radices[i], c.strides[i])
+	}
+	return offsets
+}
+
+func repeatAt(offsets []int, times, stride int) []int {
+	n := len(offsets)
+	for i := range n * (times - 1) {
+		offsets = append(offsets, offsets[i]+stride)
+	}
+	return offsets
+}
+
+// twiddlesBefore returns how many twiddles the passes before p have: each has
+// radix-1 for each output index so far.
+func (c column) twiddlesBefore(p int) int { return product(c.radices[:p]) - 1 }
+
+// twiddleOffset returns the bytes before the twiddles of output index k in pass p.
+func twiddleOffset[F kernel.Float](c column, p, k int) int {
+	return (c.twiddlesBefore(p) + k*(c.radices[p]-1)) * 2 * sizeOf[F]()
+}
+
+// fillTwiddles writes the twiddles of a column whose input j is also multiplied
+// by root j*twist. The column's own roots are every step'th of w.
+func fillTwiddles[F kernel.Float](table []F, c column, w *roots, step, twist int) {
+	done, left, i := 1, product(c.radices), 0
+	for _, radix := range c.radices {
+		left /= radix
+		for k := range done {
+			base := left * (twist + step*k)
+			for leg := 1; leg < radix; leg++ {
+				put(table, i, w.at(base*legOrder(radix, leg)))
+				i++
+			}
+		}
+		done *= radix
+	}
+}
+
+// unrolled reports whether a radix has kernels of its own.
+func unrolled(radix int) bool { return radix <= 10 || radix == 16 }
+
+// legOrder returns the leg whose twiddle a pass reads i'th.
+func legOrder(radix, i int) int {
+	switch {
+	case unrolled(radix):
+		return i
+	case i%2 == 0:
+		return radix - i/2
+	}
+	return (i + 1) / 2
+}
+
+// A pass is one call of a kernel.
+type pass struct {
+	kernel               kernel.Pass
+	steps                []kernel.Step
+	dstStride, srcStride int
+	fromSource           bool // it reads the source of its run instead of working in place
+}
+
+func (p *pass) run(dst, src, twiddles unsafe.Pointer) {
+	p.kernel(unsafe.SliceData(p.steps), len(p.steps), dst, src, twiddles, p.dstStride, p.srcStride)
+}
+
+// add appends a butterfly at offsets in bytes.
+func (p *pass) add(dst, src, twiddles int) {
+	p.steps = append(p.steps, kernel.Step{
+		Dst: int32(dst / kernel.StepUnit), Src: int32(src / kernel.StepUnit), Twiddles: int32(twiddles / kernel.StepUnit),
+	})
+}
+
+// blockBytes is how much of a column stays in the first-level cache for several passes.
+var blockBytes = 20 << 10
+
+// A block is the part of a column in which the digits of larger stride are fixed.
+type block struct {
+	offset int
+	k      int // what the fixed digits add to the output index
+}
+
+// A scheduler orders the inner passes of a column depth first, so that as many as
+// possible run within the cache.
+type scheduler[F kernel.Float] struct {
+	column
+	tools  *toolkit[F]
+	passes []pass
+	kernel []kernel.Pass // by pass
+	inner  [][]int       // by pass: the offsets of its butterflies within a block
+}
+
+func newScheduler[F kernel.Float](tools *toolkit[F], c column) *scheduler[F] {
+	s := &scheduler[F]{column: c, tools: tools, inner: make([][]int, len(c.radices))}
+	for _, radix := range c.radices {
+		if unrolled(radix) {
+			s.kernel = append(s.kernel, tools.fft.Middle[radix])
+		} else {
+			s.kernel = append(s.kernel, primePass(tools, radix))
+		}
+	}
+	return s
+}
+
+func (s *scheduler[F]) begin(p, butterflies int) *pass {
+	s.passes = append(s.passes, pass{
+		kernel: s.kernel[p], dstStride: s.strides[p], srcStride: s.strides[p], steps: make([]kernel.Step, 0, butterflies),
+	})
+	return &s.passes[len(s.passes)-1]
+}
+
+// ascend schedules passes 1 to p of some blocks of a column whose output is in order.
+func (s *scheduler[F]) ascend(p int, blocks []int) {
+	if p == 0 {
+		return
+	}
+	if fit := max(1, blockBytes/(s.radices[p]*s.strides[p])); p > 1 && len(blocks) > fit {
+		s.ascend(p, blocks[:len(blocks)/2])
+		s.ascend(p, blocks[len(blocks)/2:])
+		return
+	}
+	var parts []int
+	for _, offset := range blocks {
+		for leg := range s.radices[p] {
+			parts = append(parts, offset+leg*s.strides[p])
+		}
+	}
+	s.ascend(p-1, parts)
+	if s.inner[p] == nil {
+		s.inner[p] = s.outputs(p)
+	}
+	pass := s.begin(p, len(blocks)*len(s.inner[p]))
+	for _, offset := range blocks {
+		for k, within := range s.inner[p] {
+			pass.add(offset+within, offset+within, twiddleOffset[F](s.column, p, k))
+		}
+	}
+}
+
+// descend schedules all but the last pass, from p on, of some blocks of a column
+// whose input is in order.
+func (s *scheduler[F]) descend(p int, blocks []block) {
+	left := len(s.radices) - 1 - p
+	if left == 0 {
+		return
+	}
+	if fit := max(1, blockBytes/(s.radices[p]*s.strides[p])); left > 1 && len(blocks) > fit {
+		s.descend(p, blocks[:len(blocks)/2])
+		s.descend(p, blocks[len(blocks)/2:])
+		return
+	}
+	if s.inner[p] == nil {
+		s.inner[p] = s.spread(p+1, len(s.radices))
+	}
+	pass, done := s.begin(p, len(blocks)*len(s.inner[p])), product(s.radices[:p])
+	var parts []block
+	for _, b := range blocks {
+		twiddles := twiddleOffset[F](s.column, p, b.k)
+		for _, within := range s.inner[p] {
+			pass.add(b.offset+within, b.offset+within, twiddles)
+		}
+		for q := range s.radices[p] {
+			parts = append(parts, block{b.offset + q*s.strides[p], b.k + q*done})
+		}
+	}
+	s.descend(p+1, parts)
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"math"
+
+	"github.com/spectrum/spectrum/cpu/internal/gen/ir"
+)
+
+// A cell is a vector of complex numbers, with the two parts in separate registers.
+type cell struct{ re, im *ir.Vec }
+
+// A term is an input of a butterfly: x, times w if that is set.
+type term struct {
+	x cell
+	w *cell
+}
+
+// arithmetic adds complex operations to a kernel.
+type arithmetic struct{ *ir.Kernel }
+
+func (k arithmetic) add(a, b cell) cell { return cell{k.Add(a.re, b.re), k.Add(a.im, b.im)} }
+func (k arithmetic) sub(a, b cell) cell { return cell{k.Sub(a.re, b.re), k.Sub(a.im, b.im)} }
+
+func (k arithmetic) mul(a, w cell) cell {
+	re, im := k.Mul(a.re, w.re), k.Mul(a.re, w.im)
+	return cell{k.NegMulAdd(a.im, w.im, re), k.MulAdd(a.im, w.re, im)}
+}
+
+// mulAdd returns sum + a*w.
+func (k arithmetic) mulAdd(sum, a, w cell) cell {
+	re, im := k.MulAdd(a.re, w.re, sum.re), k.MulAdd(a.re, w.im, sum.im)
+	return cell{k.NegMulAdd(a.im, w.im, re), k.MulAdd(a.im, w.re, im)}
+}
+
+// axpy returns y + a*x.
+func (k arithmetic) axpy(y *ir.Vec, a float64, x *ir.Vec) *ir.Vec {
+	const tolerance = 1e-12
+	switch {
+	case math.Abs(a) < tolerance:
+		return y
+	case math.Abs(a-1) < tolerance:
+		return k.Add(y, x)
+	case math.Abs(a+1) < tolerance:
+		return k.Sub(y, x)
+	case a < 0:
+		return k.NegMulAdd(x, k.Const(-a), y)
+	}
+	return k.MulAdd(x, k.Const(a), y)
+}
+
+// plus returns y + a*x, and plusI returns y + i*a*x.
+func (k arithmetic) plus(y cell, a float64, x cell) cell {
+	return cell{k.axpy(y.re, a, x.re), k.axpy(y.im, a, x.im)}
+}
+
+func (k arithmetic) plusI(y cell, a float64, x cell) cell {
+	return cell{k.axpy(y.re, -a, x.im), k.axpy(y.im, a, x.re)}
+}
+
+func (k arithmetic) value(t term) cell {
+	if t.w == nil {
+		return t.x
+	}
+	return k.mul(t.x, *t.w)
+}
+
+// pair returns a+b and a-b. With a twiddle on b, x86 finds a-b as 2a-(a+b), which
+// takes six instructions in all instead of eight.
+func (k arithmetic) pair(a cell, b term) (sum, difference cell) {
+	if b.w == nil || !k.X86() {
+		x := k.value(b)
+		return k.add(a, x), k.sub(a, x)
+	}
+	sum, two := k.mulAdd(a, b.x, *b.w), k.Const(2)
+	return sum, cell{k.MulSub(a.re, two, sum.re), k.MulSub(a.im, two, sum.im)}
+}
+
+// dft describes the forward transform of n terms. It asks for each input as late
+// as it can and hands over each output as early, to spare registers.
+func (k arithmetic) dft(n int, in func(j int) term, out func(q int, x cell)) {
+	switch {
+	case n == 1:
+		out(0, k.value(in(0)))
+	case n == 2:
+		a := k.value(in(0))
+		sum, difference := k.pair(a, in(1))
+		out(0, sum)
+		out(1, difference)
+	case n%2 == 1:
+		k.oddDFT(n, in, out)
+	case n%4 == 2:
+		// With coprime factors the prime-factor order needs no twiddles.
+		h := n / 2
+		even := k.collect(h, func(j int) term { return in(2 * j) })
+		k.dft(h, func(j int) term { return in((2*j + h) % n) }, func(q int, odd cell) {
+			out(q+q%2*h, k.add(even[q], odd))
+			out(q+(1-q%2)*h, k.sub(even[q], odd))
+		})
+	default:
+		even := k.collect(n/2, func(j int) term { return in(2 * j) })
+		k.dft(n/2, func(j int) term { return in(2*j + 1) }, func(q int, odd cell) {
+			// Taking the larger part out of the root leaves only multiply-adds.
+			if cos, sin := root(q, n); math.Abs(cos) >= math.Abs(sin) {
+				odd = k.plusI(odd, sin/cos, odd)
+				out(q, k.plus(even[q], cos, odd))
+				out(q+n/2, k.plus(even[q], -cos, odd))
+			} else {
+				odd = k.plusI(odd, -cos/sin, odd)
+				out(q, k.plusI(even[q], sin, odd))
+				out(q+n/2, k.plusI(even[q], -sin, odd))
+			}
+		})
+	}
+}
+
+func (k arithmetic) collect(n int, in func(j int) term) []cell {
+	all := make([]cell, n)
+	k.dft(n, in, func(q int, x cell) { all[q] = x })
+	return all
+}
+
+// oddDFT pairs input j with n-j. Outputs q and n-q then share a sum of cosine
+// terms and a sum of sine terms.
+func (k arithmetic) oddDFT(n int, in func(j int) term, out func(q int, x cell)) {
+	h := n / 2
+	sums, differences := make([]cell, h+1), make([]cell, h+1)
+	for j := 1; j <= h; j++ {
+		a := k.value(in(j))
+		sums[j], differences[j] = k.pair(a, in(n-j))
+	}
+	first := k.value(in(0))
+	total := first
+	for _, sum := range sums[1:] {
+		total = k.add(total, sum)
+	}
+	out(0, total)
+	for q := 1; q <= h; q++ {
+		lead, largest := 0, 0.0
+		for j := 1; j <= h; j++ {
+			if _, sin := root(j*q, n); math.Abs(sin) > math.Abs(largest) {
+				lead, largest = j, sin
+			}
+		}
+		cosines, sines := first, differences[lead]
+		for j := 1; j <= h; j++ {
+			cos, sin := root(j*q, n)
+			cosines = k.plus(cosines, cos, sums[j])
+			if j != lead {
+				sines = k.plus(sines, sin/largest, differences[j])
+			}
+		}
+		out(q, k.plusI(cosines, largest, sines))
+		out(n-q, k.plusI(cosines, -largest, sines))
+	}
+}

@@ -1,0 +1,85 @@
+package cpu
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
+)
+
+// rader transforms a prime length n through two transforms of n-1.
+//
+// With indexes written as powers of a generator, j*k becomes a sum of exponents,
+// and the transform of all but the first number is a cyclic correlation.
+type rader[F kernel.Float] struct {
+	tools     *toolkit[F]
+	inner     *matrix[F]
+	powers    []int32 // of the generator
+	exponents []int32 // of 1 to n-1
+	filter    []F
+}
+
+func newRader[F kernel.Float](tools *toolkit[F], n int, inner *matrix[F]) *rader[F] {
+	m, w, g := n-1, newRoots(n), generator(n)
+	r := &rader[F]{tools, inner, make([]int32, m), make([]int32, m), aligned[F](2 * m)}
+	scale, power := 1/float64(m), 1
+	for t := range m {
+		r.powers[t], r.exponents[power-1] = int32(power), int32(t)
+		z := w.at(power)
+		put(r.filter, min(t, 1)*(m-t), complex(real(z)*scale, imag(z)*scale))
+		power = power * g % n
+	}
+	inner.newRunner(1)(pointer(r.filter), pointer(r.filter))
+	put(r.filter, 0, complex(-scale, 0)) // exactly: all n roots sum to 0
+	return r
+}
+
+// generator returns the least number whose powers modulo a prime are all of 1 to prime-1.
+func generator(prime int) int {
+	factors := slices.Compact(primeFactors(prime - 1))
+	for g := 2; ; g++ {
+		repeatsEarly := func(factor int) bool {
+			result, square := 1, g
+			for e := (prime - 1) / factor; e > 0; e /= 2 {
+				if e%2 == 1 {
+					result = result * square % prime
+				}
+				square = square * square % prime
+			}
+			return result == 1
+		}
+		if !slices.ContainsFunc(factors, repeatsEarly) {
+			return g
+		}
+	}
+}
+
+func (r *rader[F]) newRunner(threads int) runner {
+	transform, x, n := r.inner.newRunner(threads), aligned[F](len(r.filter)), len(r.powers)+1
+	return func(dst, src unsafe.Pointer) {
+		first, out := [2]F(numbers[F](src, 1)), numbers[F](dst, n)
+		gather[F](pointer(x), src, r.powers)
+		transform(pointer(x), pointer(x))
+		out[0], out[1] = first[0]+x[0], first[1]+x[1]
+		r.tools.multiplyComplex(x, x, r.filter)
+		x[0], x[1] = x[0]+first[0], x[1]+first[1] // This adds it to every output.
+		transform(pointer(x), pointer(x))
+		gather[F](pointer(out[2:]), pointer(x), r.exponents)
+	}
+}
+
+// gather sets complex number i of dst to number from[i] of src.
+func gather[F kernel.Float](dst, src unsafe.Pointer, from []int32) {
+	if sizeOf[F]() == 4 {
+		gatherAs[uint64](dst, src, from)
+	} else {
+		gatherAs[[2]uint64](dst, src, from)
+	}
+}
+
+func gatherAs[T uint64 | [2]uint64](dst, src unsafe.Pointer, from []int32) {
+	out := unsafe.Slice((*T)(dst), len(from))
+	for i, j := range from {
+		out[i] = *(*T)(unsafe.Add(src, int(j)*sizeOf[T]()))
+	}
+}

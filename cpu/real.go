@@ -1,0 +1,165 @@
+package cpu
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
+)
+
+// Float is the element type of a real signal.
+type Float interface{ float32 | float64 }
+
+// A RealPlan computes the transform of a real signal of length n: bins 0 to n/2,
+// of which the others are conjugates. An even length takes about half the time of
+// a complex transform.
+//
+// It follows the rules of [Plan] for concurrent use, allocation and lengths. To
+// work in place, let the signal and its spectrum start at the same address; the
+// slices of a batch must not overlap.
+type RealPlan[F Float, C Complex] struct{ runners *runners }
+
+// NewRealPlan returns a plan for n samples, from 1 to 2^27. The types are float32
+// and complex64, or float64 and complex128.
+func NewRealPlan[F Float, C Complex](n int, options ...Option) (*RealPlan[F, C], error) {
+	if err := checkLength(n); err != nil {
+		return nil, err
+	}
+	if sizeOf[C]() != 2*sizeOf[F]() {
+		return nil, errors.New("a real plan pairs float32 with complex64, or float64 with complex128")
+	}
+	o := newOptions(options)
+	r := newRealTransform(toolkitOf[F](o.isa), n)
+	return &RealPlan[F, C]{newRunners(shape{n, sizeOf[F]()}, shape{n/2 + 1, sizeOf[C]()}, o.threads, r.newDuplex)}, nil
+}
+
+// Len returns the length of a signal.
+func (p *RealPlan[F, C]) Len() int { return p.runners.shapes[forward].length }
+
+// Bins returns the length of a spectrum, Len()/2 + 1.
+func (p *RealPlan[F, C]) Bins() int { return p.runners.shapes[inverse].length }
+
+// Forward sets dst[k] to the sum of src[j]·exp(-2πi·jk/n), unscaled.
+func (p *RealPlan[F, C]) Forward(dst []C, src []F) {
+	p.runners.one(forward, pointer(dst), pointer(src), len(dst), len(src))
+}
+
+// Inverse undoes Forward, scaling by 1/n. It ignores the imaginary part of bin 0,
+// and of bin n/2 if n is even.
+func (p *RealPlan[F, C]) Inverse(dst []F, src []C) {
+	p.runners.one(inverse, pointer(dst), pointer(src), len(dst), len(src))
+}
+
+// ForwardBatch is Forward for any number of signals, as in [Plan.ForwardBatch].
+func (p *RealPlan[F, C]) ForwardBatch(dst []C, src []F) {
+	p.runners.many(forward, pointer(dst), pointer(src), len(dst), len(src))
+}
+
+// InverseBatch undoes ForwardBatch.
+func (p *RealPlan[F, C]) InverseBatch(dst []F, src []C) {
+	p.runners.many(inverse, pointer(dst), pointer(src), len(dst), len(src))
+}
+
+// A realTransform takes an even number of samples in pairs, as half as many
+// complex numbers, and untangles the result. An odd number it makes complex.
+type realTransform[F kernel.Float] struct {
+	tools    *toolkit[F]
+	n        int
+	inner    algorithm
+	twiddles []F // for bins 1 to n/4
+}
+
+func newRealTransform[F kernel.Float](tools *toolkit[F], n int) *realTransform[F] {
+	if n%2 == 1 {
+		return &realTransform[F]{tools: tools, n: n, inner: newAlgorithm(tools, n)}
+	}
+	r, w := &realTransform[F]{tools, n, newAlgorithm(tools, n/2), aligned[F](2 * (n / 4))}, newRoots(n)
+	tools.cover(n/4, func(t *toolkit[F], first, cells int) {
+		for c := range cells {
+			putCell(r.twiddles[2*first:], c, t.order, func(i int) complex128 {
+				z := w.at(1 + first + c*t.lanes + i)
+				return complex(imag(z)/2, -real(z)/2)
+			})
+		}
+	})
+	return r
+}
+
+func (r *realTransform[F]) newDuplex(threads int) *duplex {
+	transform, m := r.inner.newRunner(threads), r.n/2
+	if r.n%2 == 1 {
+		return r.oddDuplex(transform)
+	}
+	scale := F(1 / float64(m))
+	return &duplex{
+		forward: func(dst, src unsafe.Pointer) {
+			transform(dst, src)
+			x := numbers[F](dst, m+1)
+			x[0], x[1], x[2*m], x[2*m+1] = x[0]+x[1], 0, x[0]-x[1], 0
+			r.tools.cover(m/2, func(t *toolkit[F], i, cells int) {
+				low, high := &x[2*(1+i)], &x[2*(m-1-i)]
+				t.spectrum.Untangle(low, high, low, high, &r.twiddles[2*i], cells)
+			})
+		},
+		inverse: func(dst, src unsafe.Pointer) {
+			z, x := numbers[F](dst, m), numbers[F](src, m+1)
+			z[0], z[1] = (x[0]+x[2*m])*scale/2, (x[0]-x[2*m])*scale/2
+			r.tools.cover(m/2, func(t *toolkit[F], i, cells int) {
+				low, high := 2*(1+i), 2*(m-1-i)
+				t.spectrum.Tangle(&z[low], &z[high], &x[low], &x[high], &r.twiddles[2*i], cells, scale)
+			})
+			transform(dst, dst)
+		},
+	}
+}
+
+func (r *realTransform[F]) oddDuplex(transform runner) *duplex {
+	n, z, scale := r.n, aligned[F](2*r.n), F(1/float64(r.n))
+	return &duplex{
+		forward: func(dst, src unsafe.Pointer) {
+			for j, v := range unsafe.Slice((*F)(src), n) {
+				*(*[2]F)(z[2*j:]) = [2]F{v, 0}
+			}
+			transform(pointer(z), pointer(z))
+			z[1] = 0
+			copy(numbers[F](dst, n/2+1), z)
+		},
+		inverse: func(dst, src unsafe.Pointer) {
+			// The signal is the real part of the transform of the conjugate bins, with
+			// each but the first counted twice.
+			x := numbers[F](src, n/2+1)
+			z[0], z[1] = x[0], 0
+			for i := 2; i < len(x); i += 2 {
+				z[i], z[i+1] = 2*x[i], -2*x[i+1]
+			}
+			clear(z[len(x):])
+			transform(pointer(z), pointer(z))
+			out := unsafe.Slice((*F)(dst), n)
+			for j := range out {
+				out[j] = z[2*j] * scale
+			}
+		},
+	}
+}
+
+// newPowerAdder returns a function that adds the power of each bin of x to sums.
+// It overwrites x, which has room for the bins.
+func (r *realTransform[F]) newPowerAdder(threads int) func(sums, x []F) {
+	m := r.n / 2
+	if r.n%2 == 1 {
+		transform := r.newDuplex(threads)[forward]
+		return func(sums, x []F) {
+			transform(pointer(x), pointer(x))
+			r.tools.addPower(sums, x)
+		}
+	}
+	transform := r.inner.newRunner(threads)
+	return func(sums, x []F) {
+		transform(pointer(x), pointer(x))
+		sums[0] += (x[0] + x[1]) * (x[0] + x[1])
+		sums[m] += (x[0] - x[1]) * (x[0] - x[1])
+		r.tools.cover(m/2, func(t *toolkit[F], i, cells int) {
+			t.spectrum.UntanglePower(&sums[1+i], &sums[m-1-i], &x[2*(1+i)], &x[2*(m-1-i)], &r.twiddles[2*i], cells)
+		})
+	}
+}
