@@ -24,10 +24,44 @@ func Analyze(ctx context.Context, backend Backend, src Source, settings Settings
 		}
 	}
 	p, err := estimate(ctx, backend, src, settings, report)
+	if err == nil && settings.Size == 0 && p.wantsWhole() {
+		settings.longest = int(p.Frames)
+		p, err = estimate(ctx, backend, src, settings, report)
+	}
 	if p == nil {
 		return nil, err
 	}
 	return p.spectrum(settings), err
+}
+
+// longestWhole is the most values that are taken whole for the sake of a slow signal.
+const longestWhole = 1 << 24
+
+// wantsWhole reports whether a long record holds so few cycles, as a deep capture
+// from an oscilloscope may, that it should be read again as one segment.
+func (p *periodogram) wantsWhole() bool {
+	limit := int64(longestWhole)
+	if p.Info.FullScale {
+		limit = segmentValues
+	}
+	if p.Segments == 1 || p.average != Mean || p.Info.Stream || p.Info.Times != nil || p.Frames*int64(p.Info.Format.Width()*p.Pad) > limit {
+		return false
+	}
+	return slices.ContainsFunc(p.channels, func(c channelPower) bool {
+		lobe := p.taper.lobe()
+		return p.powerBetween(&c, lobe, 4*lobe) > p.powerBetween(&c, 4*lobe, math.Inf(1))
+	})
+}
+
+// powerBetween totals a channel's power from one distance from DC up to another, in bins.
+func (p *periodogram) powerBetween(c *channelPower, from, to float64) (sum float64) {
+	pad := float64(p.Pad)
+	for bin, last := p.bins(Range{-to * pad * p.step(), to * pad * p.step()}); bin <= last; bin++ {
+		if d := math.Abs(float64(bin)); d >= from*pad && d < to*pad {
+			sum += p.sides(bin) * c.power[p.index(bin)]
+		}
+	}
+	return sum
 }
 
 // A reporter is told how far a pass has come, and how to see the result so far.
@@ -35,6 +69,9 @@ type reporter func(done, total int64, sofar func() *periodogram)
 
 // estimate returns the periodogram of src. It may return a partial one with an error.
 func estimate(ctx context.Context, backend Backend, src Source, s Settings, report reporter) (*periodogram, error) {
+	if src.Info().Times != nil {
+		return estimateUneven(ctx, backend, src, s, report)
+	}
 	e, err := openExcerpt(ctx, src, s.Time)
 	if err != nil {
 		return nil, err

@@ -104,7 +104,7 @@ func newCleaner(e *excerpt, p profile, centre bool) *cleaner {
 		clips: newClipCounter(format, e.info.FullScale), missing: make([]int64, format.Width()),
 	}
 	if centre {
-		c.out = Format{Encoding: F64, Channels: format.Channels, Complex: format.Complex, Step: 1}
+		c.out = format.unpacked()
 	}
 	return c
 }
@@ -153,12 +153,9 @@ func (c *cleaner) next(block []byte) ([]byte, error) {
 }
 
 func (c *cleaner) decode(block []byte) []float64 {
-	n := len(block) / c.in.Encoding.Size()
-	if cap(c.values) < n {
-		c.values = make([]float64, n)
-	}
-	c.in.Decode(c.values[:n], block)
-	return c.values[:n]
+	c.values = resized(c.values, len(block)/c.in.Encoding.Size())
+	c.in.Decode(c.values, block)
+	return c.values
 }
 
 // fill replaces each run of missing samples with a straight line where the signal

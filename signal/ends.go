@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"math"
 	"slices"
 )
 
@@ -130,6 +131,21 @@ func novelty(edge, inside []float64, job PowerJob) []float64 {
 		}
 	}
 	return excess
+}
+
+// isTransient reports whether a record is one event that a window would spoil: an
+// impulse or a decay, which lies nearly all at an end, or a sweep, whose spectrum
+// is smooth. Music and speech are neither, and keep the window's dynamic range.
+func isTransient(edge, inside, excess []float64, pad int) bool {
+	within := total(inside)
+	if total(excess) <= (within+total(edge))/4 {
+		return false
+	}
+	change := 0.0
+	for i := pad; i < len(inside); i++ {
+		change += math.Abs(inside[i] - inside[i-pad])
+	}
+	return total(excess) > 16*within || change < within/16
 }
 
 func total(values []float64) (sum float64) {

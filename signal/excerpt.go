@@ -15,6 +15,7 @@ import (
 
 var (
 	errEmpty      = errors.New("there are no samples to analyse")
+	errOneSample  = errors.New("one sample has no spectrum: at least 2 are needed")
 	errAllMissing = errors.New("every sample is missing (empty, NaN or infinite)")
 )
 
@@ -245,3 +246,11 @@ func silence(format Format, n int) []byte {
 }
 
 func finite(v float64) bool { return v-v == 0 } //nolint:gocritic,staticcheck // only NaN and infinities fail it
+
+// interruption returns ctx's error if that is what ended a stream.
+func (e *excerpt) interruption() error {
+	if e.stopped {
+		return e.ctx.Err()
+	}
+	return nil
+}

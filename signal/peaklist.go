@@ -193,15 +193,7 @@ func (p *periodogram) peakWarnings(channel int, peaks []Peak, firstBin int) []st
 	if p.Segments > 1 {
 		where, remedy = "a segment", "use a larger size"
 	}
-	var slow, all float64
-	for i, last := p.bins(Range{}); i <= last; i++ {
-		power := p.sides(i) * c.power[p.index(i)]
-		if math.Abs(float64(i)) < p.taper.lobe()*float64(p.Pad) {
-			slow += power
-		} else {
-			all += power
-		}
-	}
+	slow, all := p.powerBetween(c, 0, p.taper.lobe()), p.powerBetween(c, p.taper.lobe(), math.Inf(1))
 	switch {
 	case len(peaks) > 0 && math.Abs(peaks[0].Hz) < 3*bin:
 		warn("too few cycles: %s holds %s of the strongest peak, so its frequency and level are rough; %s",

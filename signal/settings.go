@@ -113,6 +113,7 @@ type Settings struct {
 	Progress func(Progress)
 
 	freeWindow bool // the caller named no window
+	longest    int  // the longest record to take whole, if not the usual
 	steady     bool // only steady tones matter, so the very ends need not count
 }
 

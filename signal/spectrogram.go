@@ -1,11 +1,19 @@
 package signal
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/spectrum/spectrum/internal/scale"
+)
 
 // An Axis is a way of spacing frequencies.
 type Axis string
 
-// The axes. Log and mel need a real signal.
+// The axes. IQ has negative frequencies, so it gets Linear whatever is asked.
 const (
 	Linear Axis = "linear"
 	Log    Axis = "log"
@@ -48,7 +56,8 @@ type Picture struct {
 	Channel
 
 	// DB holds the greatest amplitude in each cell, in [Run.LevelUnit], at
-	// [row*Columns+column]. Row 0 has the lowest frequency.
+	// [row*Columns+column]. Row 0 has the lowest frequency. On the mel axis a row
+	// is the output of a triangular filter instead.
 	DB []float32
 
 	// Floor and Top are levels that suit the two ends of a colour bar.
@@ -65,18 +74,135 @@ type Burst struct {
 	Prominence      float64 // decibels above the usual level there
 }
 
+func (s *Spectrogram) axis() scale.Axis {
+	axis := scale.Axis{Min: s.Frequency.From, Max: s.Frequency.To}
+	switch s.Axis {
+	case Log:
+		axis.Kind = scale.Log
+	case Mel:
+		axis.Kind = scale.Mel
+	}
+	return axis
+}
+
 // Hz returns the frequency at a height counted in rows: row r spans r to r+1.
-func (s *Spectrogram) Hz(row float64) float64 { return 0 }
+func (s *Spectrogram) Hz(row float64) float64 { return s.axis().Value(row / float64(s.Rows)) }
 
 // Row is the inverse of [Spectrogram.Hz].
-func (s *Spectrogram) Row(hz float64) float64 { return 0 }
+func (s *Spectrogram) Row(hz float64) float64 { return s.axis().Position(hz) * float64(s.Rows) }
 
 // Seconds returns the time at a position counted in columns: column c spans c to c+1.
 func (s *Spectrogram) Seconds(column float64) float64 {
 	return s.Time.From + (s.Time.To-s.Time.From)*column/float64(s.Columns)
 }
 
-// NewSpectrogram reads src once, in bounded memory. Every sample contributes.
+// maxPicture is the most cells that the pictures of a spectrogram may have together.
+const maxPicture = 1 << 28
+
+// Check reports what is wrong with the settings, if anything.
+func (s SpectrogramSettings) Check() error {
+	if min(s.Columns, s.Rows) < 0 || max(s.Columns, s.Rows) > 1<<15 {
+		return fmt.Errorf("a spectrogram cannot be %d by %d: use 1 to 32768 each way", s.Columns, s.Rows)
+	}
+	shared := Settings{Size: s.Size, Window: s.Window, Overlap: s.Overlap, Time: s.Time, Frequency: s.Frequency}
+	return cmp.Or(checkName("axis", s.Axis, Axes()), shared.Check())
+}
+
+// NewSpectrogram reads src in bounded memory. Every sample contributes. If ctx ends
+// a stream, it returns the Partial result so far together with ctx's error.
 func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings SpectrogramSettings) (*Spectrogram, error) {
-	return nil, errPending
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	settings.Columns, settings.Rows = cmp.Or(settings.Columns, 1024), cmp.Or(settings.Rows, 512)
+	settings.Axis, settings.Window = cmp.Or(settings.Axis, Linear), cmp.Or(settings.Window, Hann)
+	info := src.Info()
+	if info.Format.Complex {
+		settings.Axis = Linear
+	}
+	if int64(settings.Columns)*int64(settings.Rows)*int64(info.Format.Channels) > maxPicture {
+		return nil, fmt.Errorf("%d channels are too many for pictures of this size: pick some with --channel", info.Format.Channels)
+	}
+	even, start := src, 0.0
+	if info.Times != nil {
+		u, err := loadUneven(ctx, src, settings.Time)
+		if err != nil {
+			return nil, err
+		}
+		even, start, settings.Time = u.resampled(), u.times[0], Range{}
+	}
+	e, err := openExcerpt(ctx, even, settings.Time)
+	if err != nil {
+		return nil, err
+	}
+	defer e.Close()
+	s := &Spectrogram{Columns: settings.Columns, Rows: settings.Rows, Axis: settings.Axis}
+	if s.Frequency, err = e.info.frequencies("frequency range", settings.Frequency); err != nil {
+		return nil, err
+	}
+	g, err := planGrid(e, settings, s.Frequency)
+	if err != nil {
+		return nil, err
+	}
+	if s.Run, err = g.fill(backend, e, settings.Progress); err != nil {
+		return nil, err
+	}
+	if s.Axis == Log {
+		s.Frequency.From = max(s.Frequency.From, min(g.step, s.Frequency.To/2))
+	}
+	if err := s.paint(backend.Engine(), g); err != nil {
+		return nil, err
+	}
+	if !settings.NoBursts {
+		if s.Bursts, err = findBursts(backend, e, g); err != nil {
+			return nil, err
+		}
+	}
+	if info.Times != nil {
+		s.Info, s.Time = info, Range{s.Time.From + start, s.Time.To + start}
+		for i := range s.Bursts {
+			s.Bursts[i].Start += start
+		}
+	}
+	return s, e.interruption()
+}
+
+// planGrid looks at the start of the record and chooses the segments.
+func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
+	format, frames := e.info.Format, e.length
+	// An unknown length is planned for as if it ended a little way ahead.
+	ahead := max(s.Size, profileValues/format.Width(), 64)
+	if frames == UnknownLength {
+		ahead = max(ahead, 1<<23/format.FrameSize())
+	}
+	head, err := e.peek(ahead)
+	if err != nil {
+		return nil, err
+	}
+	if frames = max(e.length, int64(len(head)/format.FrameSize())); frames < 2 {
+		return nil, errOneSample
+	}
+	size := s.Size
+	if size == 0 {
+		size = spectrogramSize(e.info, s, band, frames)
+	}
+	size = int(min(int64(size), frames))
+	step := hop(size, s.Overlap)
+	if s.Overlap == nil {
+		step = int(max(min(int64(step), (frames-int64(size))/int64(s.Columns)), 1))
+	}
+	return newGrid(e.info, profileHead(format, head), newTaper(s.Window, size), step, band, frames, s.Columns), nil
+}
+
+// spectrogramSize returns a power of two that gives each row about a bin, but
+// keeps the detail in time and in frequency in balance for a short record.
+func spectrogramSize(info Info, s SpectrogramSettings, band Range, frames int64) int {
+	whole, _ := info.frequencies("", Range{})
+	zoom := (whole.To - whole.From) / (band.To - band.From)
+	size, balanced := max(1024, 2.6*float64(s.Rows)), 6*math.Sqrt(float64(frames)*zoom)
+	if s.Axis != Linear {
+		size, balanced = 4096, 2*balanced
+	}
+	size = min(size*zoom, balanced, float64(frames)/4, 1<<20)
+	return 1 << (bits.Len(uint(max(size, 4))) - 1)
 }

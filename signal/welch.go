@@ -43,6 +43,7 @@ type channelPower struct {
 	offset    []float64 // the DC lobe that is left out of power, or nil
 	noiseGain float64   // makes the level of noise right instead
 	gaps      gaps
+	clipped   int64
 }
 
 func (p *periodogram) points() int { return p.Size * p.Pad }
@@ -82,7 +83,7 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 	}
 	frames := len(head) / format.FrameSize()
 	if frames < 2 {
-		return nil, errors.New("one sample has no spectrum: at least 2 are needed")
+		return nil, errOneSample
 	}
 	w := &welch{backend: backend, settings: s, excerpt: e, gain: 1}
 	size, whole := min(frames, longest), frames <= longest
@@ -125,6 +126,9 @@ func profileHead(format Format, head []byte) profile {
 
 // defaultLongest returns the most frames to take as one segment.
 func defaultLongest(info Info, s Settings) int {
+	if s.longest > 0 {
+		return s.longest
+	}
 	longest := float64(wholeRecord)
 	if band, err := info.frequencies("", s.Frequency); err == nil {
 		longest = max(longest, 2*zoomBins*info.rate()/(band.To-band.From))
@@ -217,10 +221,7 @@ func (w *welch) pass(report reporter) (*periodogram, error) {
 		return nil, err
 	}
 	p, err := w.finish(ctx)
-	if err == nil && w.excerpt.stopped {
-		err = w.excerpt.ctx.Err()
-	}
-	return p, err
+	return p, cmp.Or(err, w.excerpt.interruption())
 }
 
 func (w *welch) finish(ctx context.Context) (*periodogram, error) {
@@ -277,7 +278,7 @@ func (w *welch) includeEnds(ctx context.Context) ([]float64, error) {
 			edge[i] += p
 		}
 		excess := novelty(edge, inside, w.job)
-		transient = transient || total(excess) > (total(inside)+total(edge))/3
+		transient = transient || isTransient(edge, inside, excess, w.settings.Pad)
 		for i, p := range excess {
 			inside[i] += share * p
 		}
@@ -321,7 +322,7 @@ func (w *welch) result(run Run, power []float64, frames int64) *periodogram {
 				row[i] *= scale
 			}
 		}
-		c := channelPower{power: row, noiseGain: kept.tone / kept.noise, gaps: gaps}
+		c := channelPower{power: row, noiseGain: kept.tone / kept.noise, gaps: gaps, clipped: w.cleaner.clips.counts[channel].Load()}
 		if w.offsets != nil {
 			c.offset = w.offsets.lobe(channel, run.Pad)
 		}

@@ -1,0 +1,139 @@
+package signal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// findBursts lists the bursts of every channel of a grid, in order of time.
+func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
+	const fewestColumns = 8 // to know what is usual
+	found := make([][]Burst, g.channels)
+	inParallel(g.channels, len(g.columns)*g.cells, func(channel int) {
+		if s := newBurstSearch(g, channel); s.columns >= fewestColumns {
+			for _, p := range s.patches() {
+				found[channel] = append(found[channel], s.describe(p, e))
+			}
+		}
+	})
+	bursts := slices.Concat(found...)
+	if e.info.Seekable && g.each > 1 {
+		// The strongest short bursts are read again, for as long as that adds little.
+		slices.SortStableFunc(bursts, func(a, b Burst) int { return cmp.Compare(b.Prominence, a.Prominence) })
+		budget := max(float64(e.length)/16, 1<<20)
+		column := float64(g.each * g.job.Hop)
+		for i := range bursts[:min(len(bursts), 64)] {
+			frames := bursts[i].Duration*e.info.rate() + 4*column
+			if frames > min(budget, 128*column) {
+				continue
+			}
+			budget -= frames
+			if err := retime(backend, e, g, &bursts[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	slices.SortStableFunc(bursts, func(a, b Burst) int { return cmp.Compare(a.Start, b.Start) })
+	return bursts, nil
+}
+
+// describe turns a patch into a burst.
+func (s *burstSearch) describe(p patch, e *excerpt) Burst {
+	g := s.grid
+	profile := make([]float64, p.band.to-p.band.from)
+	var top, usual, moment float64
+	for i := range profile {
+		cell := p.band.from + i
+		_, excess := s.mean(p.time, span{cell, cell + 1})
+		profile[i] = max(excess, math.SmallestNonzeroFloat32)
+		moment += profile[i] * (float64(cell) + 0.5)
+		for c := p.time.from; c < p.time.to; c++ {
+			if v := float64(s.column(c)[cell]); v > top {
+				top, usual = v, float64(s.usual[cell])
+			}
+		}
+	}
+	band := core(profile)
+	b := Burst{
+		Channel: s.channel, Hz: g.hzAt(moment / total(profile)), Bandwidth: g.hzAt(float64(band.to)) - g.hzAt(float64(band.from)),
+		DB: decibels(top / (g.gain * g.gain)), Prominence: decibels(top / usual),
+	}
+	columns := span{max((p.time.from-1)*s.stride+1, 0), min(p.time.to*s.stride, len(g.columns))}
+	b.Start, b.Duration = g.extent(e, s.channel, columns, p.band, total(convert([]float64(nil), s.usual[p.band.from:p.band.to])))
+	return b
+}
+
+// extent returns the start and duration, within some columns, of the power by
+// which a band exceeds the usual.
+func (g *grid) extent(e *excerpt, channel int, columns, band span, usual float64) (start, duration float64) {
+	profile := make([]float64, columns.to-columns.from)
+	for i := range profile {
+		for _, v := range g.of(g.columns[columns.from+i], channel)[band.from:band.to] {
+			profile[i] += float64(v)
+		}
+		profile[i] = max(0, profile[i]-usual)
+	}
+	on := core(profile)
+	on = span{on.from + columns.from, on.to + columns.from}
+	// A column shows the greatest of its segments, so on average half of each outer one is spare.
+	spare := min(0.5-0.5/float64(g.each), float64(on.to-on.from)/4)
+	from, to := g.frameAt(float64(on.from)+spare), min(g.frameAt(float64(on.to)-spare), float64(e.length))
+	if on.from == 0 {
+		from = 0
+	}
+	if on.to == len(g.columns) {
+		to = float64(e.length)
+	}
+	return (float64(e.first) + from) / e.info.rate(), (to - from) / e.info.rate()
+}
+
+// core returns the stretch of a profile that best stays above a third of its typical height.
+func core(profile []float64) span {
+	squares := 0.0
+	for _, v := range profile {
+		squares += v * v
+	}
+	level := squares / total(profile)
+	best, most := span{0, len(profile)}, 0.0
+	for i, from, gain := 0, 0, 0.0; i < len(profile); i++ {
+		if gain += min(profile[i], level) - level/3; gain <= 0 {
+			from, gain = i+1, 0
+		} else if gain > most {
+			best, most = span{from, i + 1}, gain
+		}
+	}
+	return best
+}
+
+// retime reads the surroundings of a burst again, with finer columns.
+func retime(backend Backend, whole *excerpt, g *grid, b *Burst) error {
+	rate := whole.info.rate()
+	margin := float64(g.each*g.job.Hop+g.job.Size) / rate
+	time := Range{b.Start - margin, b.Start + b.Duration + margin}.within(Range{float64(whole.first) / rate, float64(whole.first+whole.length) / rate})
+	e, err := openExcerpt(whole.ctx, whole.src, time)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	if e.length < 2*int64(g.job.Size) {
+		return nil
+	}
+	step := max(min(int(e.length/256), g.job.Hop), g.job.Size/16, 1)
+	band := Range{b.Hz - b.Bandwidth/2 - g.step, b.Hz + b.Bandwidth/2 + g.step}
+	fine := newGrid(e.info, g.profile, g.taper, step, band, e.length, 256)
+	if _, err := fine.fill(backend, e, nil); err != nil {
+		return err
+	}
+	// The burst lies within the margins, so the quieter end shows what is usual.
+	level := func(columns [][]float32) (sum float64) {
+		for _, column := range columns {
+			sum += total(convert([]float64(nil), fine.of(column, b.Channel)))
+		}
+		return sum / float64(len(columns))
+	}
+	few := max(len(fine.columns)/16, 1)
+	usual := min(level(fine.columns[:few]), level(fine.columns[len(fine.columns)-few:]))
+	b.Start, b.Duration = fine.extent(e, b.Channel, span{0, len(fine.columns)}, span{0, fine.cells}, usual)
+	return nil
+}

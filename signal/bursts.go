@@ -1,0 +1,247 @@
+package signal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	mostBursts = 500     // of one channel; the strongest are kept
+	mostSeeds  = 1 << 13 // places to start looking from
+
+	// leastScore is the least mean score of a burst, where noise has at most 1.
+	leastScore = 3
+)
+
+// A patch is a rectangle of a grid.
+type patch struct {
+	time, band span
+	power      float64 // the mean, or for a burst the greatest
+}
+
+// A burstSearch looks through one channel of a grid.
+//
+// A cell is the greatest of n powers, which for noise are exponential. So its
+// score, the power over the noise's mean less ln n, passes s at most once in eˢ.
+type burstSearch struct {
+	grid    *grid
+	channel int
+	stride  int       // columns from one that counts to the next, where segments overlap closely
+	columns int       // how many count
+	usual   []float32 // each cell's median over time
+	scale   []float32 // from its power to its score
+	lnN     float32
+	doubt   float64 // what the bar is raised by, as the medians are estimates
+	sigmas  float64
+}
+
+func newBurstSearch(g *grid, channel int) *burstSearch {
+	s := &burstSearch{grid: g, channel: channel, stride: max(1, g.job.Size/2/(g.each*g.job.Hop))}
+	s.columns = (len(g.columns) + s.stride - 1) / s.stride
+	n := float64(g.each*g.group) * min(1, 2*float64(g.job.Hop)/float64(g.job.Size))
+	n = max(n, 1)
+	s.lnN = float32(math.Log(n))
+
+	sample := make([][]float32, min(s.columns, 101))
+	for i := range sample {
+		sample[i] = s.column((2*i + 1) * s.columns / (2 * len(sample)))
+	}
+	s.usual, s.scale = make([]float32, g.cells), make([]float32, g.cells)
+	eachColumn(sample, func(cell int, squares []float64) { s.usual[cell] = float32(math.Sqrt(medianOf(squares))) })
+	var strongest float32
+	for c := range s.columns {
+		for _, v := range s.column(c) {
+			strongest = greater(strongest, v)
+		}
+	}
+	median := float32(-math.Log(1 - math.Pow(0.5, 1/n))) // of the greatest of n, over the mean of one
+	for cell := range s.usual {
+		// Rounding makes patterns far below the strongest signal.
+		s.usual[cell] = max(s.usual[cell], strongest*1e-10, 1e-30)
+		s.scale[cell] = median / s.usual[cell]
+	}
+	if !g.job.Format.Complex {
+		// The bins at both ends have no imaginary part, and their noise is twice as wild.
+		s.scale[0] /= 2
+		s.scale[g.cells-1] /= 2
+	}
+	trials := 2 * float64(s.columns*g.cells)
+	u := 2 * math.Log(trials/falseAlarms) / float64(len(sample)) * math.Ln2 / float64(median)
+	s.doubt, s.sigmas = math.Expm1(u)/u, deviate(trials)
+	return s
+}
+
+func (s *burstSearch) column(c int) []float32 {
+	return s.grid.of(s.grid.columns[c*s.stride], s.channel)
+}
+
+// mean returns the mean score of a rectangle, and its mean power above the usual.
+func (s *burstSearch) mean(time, band span) (score, excess float64) {
+	for c := time.from; c < time.to; c++ {
+		for i, v := range s.column(c)[band.from:band.to] {
+			score += float64(max(0, v*s.scale[band.from+i]-s.lnN))
+			excess += float64(v - s.usual[band.from+i])
+		}
+	}
+	n := float64((time.to - time.from) * (band.to - band.from))
+	return score / n, excess / n
+}
+
+// seeds returns the rectangles, of several sizes, that score too high for noise.
+func (s *burstSearch) seeds() []patch {
+	const levels = 4 // each way, with sides of 1, 4, 16 and 64
+	var bars [levels][levels]float32
+	for t := range levels {
+		for f := range levels {
+			columns, cells := float64(int(1)<<(2*t)), float64(int(1)<<(2*f))
+			ratio := noiseRatio(columns*max(1, cells/2), 1e9, s.sigmas) * s.doubt
+			bars[t][f] = float32(columns * cells * max(ratio, leastScore, float64(s.lnN)))
+		}
+	}
+	var seeds []patch
+	var sums [levels + 1][]float32 // of the scores over the last 1, 4, 16 and 64 columns
+	for t := range sums {
+		sums[t] = make([]float32, s.grid.cells)
+	}
+	scratch := make([]float32, s.grid.cells)
+	for c := range s.columns {
+		scores, scale, lnN := sums[0], s.scale[:len(sums[0])], s.lnN
+		for i, v := range s.column(c)[:len(scores)] {
+			// As bits, a negative number is a negative integer.
+			scores[i] = math.Float32frombits(uint32(max(int32(math.Float32bits(v*scale[i]-lnN)), 0)))
+		}
+		for t := 0; t < levels && (c+1)%(1<<(2*t)) == 0; t++ {
+			seeds = s.scanRow(seeds, sums[t], scratch, bars[t][:], span{c + 1 - 1<<(2*t), c + 1})
+			longer := sums[t+1][:len(sums[t])]
+			for i, v := range sums[t] {
+				longer[i] += v
+			}
+			clear(sums[t])
+		}
+		if len(seeds) > 4*mostSeeds {
+			seeds = strongestSeeds(seeds)
+		}
+	}
+	return strongestSeeds(seeds)
+}
+
+func strongestSeeds(seeds []patch) []patch {
+	slices.SortFunc(seeds, func(a, b patch) int { return cmp.Compare(b.power, a.power) })
+	return seeds[:min(len(seeds), mostSeeds)]
+}
+
+// scanRow adds the local maxima that pass the bar for their width, in ever wider
+// groups of a row's sums.
+func (s *burstSearch) scanRow(seeds []patch, sums, scratch, bars []float32, time span) []patch {
+	for level, bar := range bars {
+		for i, v := range sums {
+			if v > bar && v >= sums[max(i-1, 0)] && v >= sums[min(i+1, len(sums)-1)] {
+				band := span{i << (2 * level), (i + 1) << (2 * level)}
+				_, excess := s.mean(time, band)
+				seeds = append(seeds, patch{time, band, excess})
+			}
+		}
+		wider := scratch[:len(sums)/4]
+		for i := range wider {
+			four := sums[4*i : 4*i+4]
+			wider[i] = four[0] + four[1] + four[2] + four[3]
+		}
+		sums = wider
+	}
+	return seeds
+}
+
+// grow widens a seed for as long as that gains more than it loses.
+func (s *burstSearch) grow(p patch) patch {
+	score, _ := s.mean(p.time, p.band)
+	bar, patience := max(score/100, leastScore*0.8), 3.0
+	if score > 100 {
+		patience = 0.9
+	}
+	for range 2 {
+		p.time = stretch(p.time, s.columns, patience, func(c int) float64 {
+			score, _ := s.mean(span{c, c + 1}, p.band)
+			return score / bar
+		})
+		p.band = stretch(p.band, s.grid.cells, patience, func(cell int) float64 {
+			score, _ := s.mean(p.time, span{cell, cell + 1})
+			return score / bar
+		})
+	}
+	return p
+}
+
+// stretch moves each end of a span outwards over ratios above 1, and across dips
+// that cost less than patience.
+func stretch(s span, n int, patience float64, ratio func(int) float64) span {
+	reach := func(start, step int) int {
+		best, gain := start, 0.0
+		for i := start + step; i >= 0 && i < n && gain > -patience; i += step {
+			if gain += min(ratio(i), 4) - 1; gain > 0 {
+				best, gain = i, 0
+			}
+		}
+		return best
+	}
+	return span{reach(s.from, -1), reach(s.to-1, 1) + 1}
+}
+
+// apart returns how far two spans are from touching, or less than 0 if they overlap.
+func (s span) apart(other span) int { return max(s.from-other.to, other.from-s.to) }
+
+func (s span) union(other span) span { return span{min(s.from, other.from), max(s.to, other.to)} }
+
+// explains reports whether a seed is part of a patch, or the splatter of its edges.
+func (p patch) explains(seed patch) bool {
+	if p.time.apart(seed.time) > 1 {
+		return false
+	}
+	d, half := float64(p.band.apart(seed.band)), float64(p.band.to-p.band.from)/2
+	return d < 2 || seed.power < p.power*(2/(d*d)+0.03*half*half/((d+half)*(d+half)))
+}
+
+// patches returns the bursts, strongest first. Pieces that touch, as those of a
+// sweep do, make one burst.
+func (s *burstSearch) patches() []patch {
+	var pieces, bursts []patch
+	var owners []int
+	for _, seed := range s.seeds() {
+		if slices.ContainsFunc(pieces, func(p patch) bool { return p.explains(seed) }) {
+			continue
+		}
+		piece, owner := s.grow(seed), -1
+		for i, other := range pieces {
+			if other.time.apart(piece.time) > 2 || other.band.apart(piece.band) > 2 || owners[i] == owner {
+				continue
+			}
+			if owner < 0 {
+				owner = owners[i]
+				continue
+			}
+			keep, drop := min(owner, owners[i]), max(owner, owners[i])
+			bursts[keep].absorb(bursts[drop])
+			bursts[drop].power, owner = -1, keep
+			for j := range owners {
+				if owners[j] == drop {
+					owners[j] = keep
+				}
+			}
+		}
+		if owner < 0 {
+			owner, bursts = len(bursts), append(bursts, piece)
+		}
+		bursts[owner].absorb(piece)
+		if pieces, owners = append(pieces, piece), append(owners, owner); len(bursts) == mostBursts || len(pieces) == 4*mostBursts {
+			break
+		}
+	}
+	return slices.DeleteFunc(bursts, func(p patch) bool { return p.power <= 0 })
+}
+
+// absorb widens a burst by a piece of it, unless that is a faint fringe.
+func (p *patch) absorb(piece patch) {
+	if piece.power > p.power/100 {
+		p.time, p.band = p.time.union(piece.time), p.band.union(piece.band)
+	}
+}

@@ -1,0 +1,148 @@
+package signal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A lobeSummer divides the bins of a periodogram among DC, a tone, its harmonics and noise.
+type lobeSummer struct {
+	*periodogram
+	first int       // the bin of power[0]
+	power []float64 // each bin's share of the mean square
+	taken []bool
+	reach int
+}
+
+// sumLobes divides a channel into parts by summing over the lobes of its strongest
+// tone within a band, or returns nil if it has none.
+func (p *periodogram) sumLobes(c *channelPower, band Range) *toneParts {
+	strongest, ok := p.strongestLine(c, band)
+	if !ok {
+		return nil
+	}
+	first, last := p.bins(band)
+	s := &lobeSummer{
+		periodogram: p, first: first, power: make([]float64, last-first+1), taken: make([]bool, last-first+1),
+		reach: int(math.Ceil(p.taper.lobe() * float64(p.Pad))),
+	}
+	for i := range s.power {
+		s.power[i] = p.sides(first+i) * c.power[p.index(first+i)] / (float64(p.points()) * p.taper.s2)
+	}
+	t := &toneParts{hz: strongest.bin * p.step(), uncertainty: strongest.spread * p.step(), cycles: math.Abs(strongest.bin) / float64(p.Pad)}
+	t.cramped = t.cycles < fewCycles || !p.Info.Format.Complex && float64(p.Size)/2-t.cycles < p.taper.lobe()/2
+	t.harmonics = harmonicsAt(t.hz, p.rate, float64(s.reach)*p.step(), p.Info.Format.Complex, band)
+
+	// The noise under each lobe is taken to be like that beside it.
+	var under float64
+	t.tone, under = s.claim(t.hz)
+	t.tone, t.noise = max(t.tone-under, t.tone/100), under
+	_, under = s.claim(0)
+	t.noise += under
+	for i := range t.harmonics {
+		if h := &t.harmonics[i]; !h.Hidden && !h.outside {
+			h.power, under = s.claim(h.Hz)
+			// A harmonic lost in noise keeps the least level that could have been told from it.
+			unseen := under / math.Sqrt(float64(s.reach)*p.independent)
+			t.noise += min(under, h.power)
+			h.power, t.floor = max(h.power-under, unseen/4), max(t.floor, unseen)
+		}
+	}
+	top := -1
+	for i, power := range s.power {
+		if !s.taken[i] {
+			if t.noise += power; top < 0 || power > s.power[top] {
+				top = i
+			}
+		}
+	}
+	if top >= 0 {
+		t.spurHz = float64(first+top) * p.step()
+		t.spur = s.power[top] * p.taper.enbw() * float64(p.Pad)
+	}
+	return t
+}
+
+// strongestLine returns a channel's strongest peak within a band, if it has one.
+func (p *periodogram) strongestLine(c *channelPower, band Range) (line, bool) {
+	first, last := p.bins(band)
+	lines := slices.DeleteFunc(p.lines(c), func(l line) bool { return l.cell < first || l.cell > last })
+	if len(lines) == 0 {
+		return line{}, false
+	}
+	return slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(a.power*p.sides(a.cell), b.power*p.sides(b.cell)) }), true
+}
+
+// claim takes the free bins of the lobe at a frequency, with any skirt that goes on
+// falling well above the noise. It returns their power, and the noise's part in it.
+func (s *lobeSummer) claim(hz float64) (power, noise float64) {
+	centre := int(math.Round(hz/s.step())) - s.first
+	from, to := max(centre-s.reach, 0), min(centre+s.reach, len(s.power)-1)
+	if from > to {
+		return 0, 0
+	}
+	var beside []float64
+	for i := max(from-16*s.reach, 0); i <= min(to+16*s.reach, len(s.power)-1); i++ {
+		if !s.taken[i] && (i < from || i > to) && math.Abs(float64(s.first+i)) > float64(s.reach) {
+			beside = append(beside, s.power[i])
+		}
+	}
+	floor := 0.0
+	if len(beside) > 0 {
+		floor = medianOf(beside) / gammaMedian(s.independent)
+	}
+	for from > 0 && s.power[from-1] < s.power[from] && s.power[from-1] > 10*floor {
+		from--
+	}
+	for to < len(s.power)-1 && s.power[to+1] < s.power[to] && s.power[to+1] > 10*floor {
+		to++
+	}
+	for i := from; i <= to; i++ {
+		if !s.taken[i] {
+			s.taken[i], power, noise = true, power+s.power[i], noise+floor
+		}
+	}
+	return power, noise
+}
+
+// bandEdge returns the frequency of the highest cliff in a channel's spectrum from
+// which it never recovers, or else the top of the band.
+func (p *periodogram) bandEdge(c *channelPower, band Range) (hz float64, limited bool) {
+	const (
+		drop    = 15  // decibels that make a cliff
+		plateau = 8   // slices below it that give its height
+		deepest = 100 // decibels under the loudest slice that a plateau may lie
+	)
+	first, last := p.bins(band)
+	first = max(first, min(0, last))
+	// The median of a slice is blind to tones.
+	width := max((last-first)/512, 8*p.Pad)
+	levels, scratch := make([]float64, (last-first)/width), make([]float64, width)
+	for i := range levels {
+		for j := range scratch {
+			scratch[j] = c.power[p.index(first+i*width+j)]
+		}
+		levels[i] = decibels(medianOf(scratch))
+	}
+	around := func(from, to int) float64 { return medianOf(slices.Clone(levels[max(from, 0):min(to, len(levels))])) }
+	slope := max(len(levels)/32, 2) // slices that a cliff may take
+	best, height, top, beyond := -1, 0.0, 0.0, math.Inf(-1)
+	for i := len(levels) - slope - 2; i >= plateau; i-- {
+		beyond = max(beyond, around(i+slope-1, i+slope+plateau))
+		level := around(i-plateau, i)
+		if fall := level - beyond; fall > max(drop, height) && level > slices.Max(levels)-deepest && around(i-3*plateau, i) > level-drop {
+			best, height, top = i, fall, level
+		} else if best >= 0 && (fall < drop || best-i > slope) {
+			break
+		}
+	}
+	if best < 0 {
+		return float64(last) * p.step(), false
+	}
+	edge := best + slope
+	for edge > best-plateau && around(edge-2, edge+1) < top-min(10, height/2) {
+		edge--
+	}
+	return float64(first+edge*width) * p.step(), true
+}

@@ -1,0 +1,124 @@
+package signal
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+)
+
+// A witness is a source that takes statistics of the frames that are read from it,
+// and keeps their values if they are few enough. It is for one reader.
+type witness struct {
+	Source
+	format Format
+	tally  *tally
+	first  int64
+	values []float64 // nil once there are too many
+	block  []float64
+}
+
+// witnessValues is the most that a witness keeps.
+const witnessValues = 1 << 22
+
+func newWitness(src Source, time Range) *witness {
+	info := src.Info()
+	w := &witness{Source: src, format: info.Format, tally: newTally(info.Format)}
+	if time != (Range{}) || info.Frames*int64(info.Format.Width()) <= witnessValues {
+		w.values = []float64{}
+	}
+	return w
+}
+
+func (w *witness) Frames(ctx context.Context, first int64) (io.ReadCloser, error) {
+	frames, err := w.Source.Frames(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	w.first = first
+	var partial []byte // of a frame
+	size := w.format.FrameSize()
+	read := func(p []byte) (int, error) {
+		n, err := frames.Read(p)
+		rest := p[:n]
+		if len(partial) > 0 {
+			take := min(size-len(partial), n)
+			if partial, rest = append(partial, rest[:take]...), rest[take:]; len(partial) == size {
+				w.see(partial)
+				partial = partial[:0]
+			}
+		}
+		whole := len(rest) - len(rest)%size
+		for block := range slices.Chunk(rest[:whole], max(blockValues/w.format.Width(), 1)*size) {
+			w.see(block)
+		}
+		partial = append(partial, rest[whole:]...)
+		return n, err
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{readerFunc(read), frames}, nil
+}
+
+func (w *witness) see(frames []byte) {
+	w.block = resized(w.block, len(frames)/w.format.Encoding.Size())
+	w.format.Decode(w.block, frames)
+	w.tally.add(w.block)
+	if w.values != nil {
+		if w.values = append(w.values, w.block...); len(w.values) > witnessValues {
+			w.values = nil
+		}
+	}
+}
+
+// A record is one channel in memory. Missing values are NaN.
+type record struct {
+	info   Info // of a source of just this, in float64
+	values []complex128
+}
+
+// channel returns what was read of a channel, or nil if that was not kept.
+func (w *witness) channel(channel int) *record {
+	if w.values == nil {
+		return nil
+	}
+	info := w.Info()
+	u := uneven{info: info, values: w.values}
+	r := &record{info: info, values: make([]complex128, len(w.values)/w.format.Width())}
+	for frame := range r.values {
+		v, ok := u.sample(channel, frame)
+		if r.values[frame] = v; !ok {
+			r.values[frame] = complex(math.NaN(), math.NaN())
+		}
+	}
+	r.info.Format, r.info.Channels = w.format.unpacked(), info.Channels[channel:channel+1]
+	r.info.Format.Channels = 1
+	if info.Times != nil {
+		r.info.Times = info.Times[w.first:][:len(r.values)]
+	}
+	return r
+}
+
+// clipped counts the samples in flat tops at a record's own extremes, for signals
+// that have no full scale. A few are taken to be chance.
+func (r *record) clipped(s Statistics) (count int64) {
+	value := func(i int) float64 { return real(r.values[i]) }
+	for _, extreme := range []float64{s.Min, s.Max} {
+		quantum := math.Inf(1)
+		for i := range r.values {
+			if d := math.Abs(value(i) - extreme); d > 0 && d < quantum {
+				quantum = d
+			}
+		}
+		for i := range r.values {
+			if value(i) == extreme {
+				count += int64(flatTop(value, i, 1, len(r.values), quantum))
+			}
+		}
+	}
+	if count < max(6, s.Samples/500) {
+		return 0
+	}
+	return count
+}
