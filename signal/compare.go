@@ -124,3 +124,45 @@ func Quickest(ctx context.Context, run func() (Timing, error)) (Timing, error) {
 	}
 	return best, nil
 }
+
+// Search names the row search in a [Comparison]. It is no operation on a signal.
+const Search Op = "search"
+
+// CompareSearch looks for [SamplePhrase] in a [SampleTable] on each backend. The
+// error is the share of rows that a backend marks differently from the first.
+func CompareSearch(ctx context.Context, rows int, backends ...Backend) ([]Comparison, error) {
+	table := SampleTable(rows, 1)
+	var results []Comparison
+	var want []byte
+	for _, b := range backends {
+		c := Comparison{Op: Search, Device: b.Device(), Samples: rows}
+		var marks []byte
+		if marks, c.Timing, c.Err = timeSearch(ctx, b, table); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if want == nil {
+			want = marks
+		}
+		for i, mark := range marks {
+			c.RelativeError += float64(mark^want[i]) / float64(rows)
+		}
+		results = append(results, c)
+	}
+	return results, nil
+}
+
+// timeSearch counts loading the table as set-up, since it stays on the device.
+func timeSearch(ctx context.Context, b Backend, table TextTable) (marks []byte, timing Timing, err error) {
+	search, err := NewRowSearch(b, table)
+	if err != nil {
+		return nil, Timing{}, err
+	}
+	defer search.Close()
+	timing, err = Quickest(ctx, func() (Timing, error) {
+		result, err := search.Find(ctx, SamplePhrase)
+		marks = result.Marks
+		return result.Timing, err
+	})
+	timing.Setup = search.Load.Total
+	return marks, timing, err
+}

@@ -3,6 +3,7 @@ package signal
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -35,12 +36,28 @@ func SweepBatch(ctx context.Context, b Backend, length int, batches []int) ([]Po
 	job := PowerJob{Format: PCM(F32, 1), Window: slices.Repeat([]float64{1}, length), Size: length, Hop: length}
 	job.Format.Complex = true
 	return SweepFunc(ctx, batches, func(batch int) (func() (Timing, error), error) {
+		if batch > MaxSize/length {
+			return nil, fmt.Errorf("a batch holds at most %d FFTs of %d points", MaxSize/length, length)
+		}
 		job.Frames = int64(batch * length)
 		frames := raw.Bytes(testNoise(2 * batch * length))
 		return func() (Timing, error) {
 			return b.Power(ctx, job, bytes.NewReader(frames), func(PowerRow) error { return nil })
 		}, nil
 	})
+}
+
+// SweepSearch is like [Sweep] for searches of a [SampleTable] of each number of rows.
+func SweepSearch(ctx context.Context, b Backend, rows []int) ([]Point, error) {
+	var points []Point
+	for _, n := range rows {
+		_, timing, err := timeSearch(ctx, b, SampleTable(n, 1))
+		if err != nil {
+			return points, err
+		}
+		points = append(points, Point{n, timing})
+	}
+	return points, nil
 }
 
 // SweepFunc is [Sweep] for any job. It calls ready once for each size, and times

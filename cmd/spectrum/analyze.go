@@ -33,6 +33,10 @@ func (a *app) analyzeCommand() *cobra.Command {
 		Args: needSources,
 		RunE: commandFunc(func(ctx context.Context, sources []string) error {
 			switch {
+			case diff:
+				return a.difference(ctx, sources)
+			case subtract:
+				return a.subtract(ctx, sources)
 			}
 			return a.analyze(ctx, sources, layout(overlay))
 		}).run,

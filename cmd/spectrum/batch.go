@@ -19,7 +19,7 @@ type task struct {
 	progress func(signal.Progress)
 }
 
-// A taskFunc computes a result, and returns the function that prints it.
+// A taskFunc computes a result, and returns the function that prints it, if any.
 type taskFunc func(context.Context, task) (show func() error, err error)
 
 // each runs work on each source in turn. A source that fails is reported, and
@@ -37,7 +37,7 @@ func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
 	var failure error
 	for i, name := range sources {
 		show, err := a.attempt(ctx, backend, name, work)
-		if err == nil {
+		if err == nil && show != nil {
 			if i > 0 && !a.json {
 				a.console.blank()
 			}
@@ -83,7 +83,7 @@ func (a *app) open(ctx context.Context, b signal.Backend, name string, progress 
 			return nil, err
 		}
 	}
-	return src, nil
+	return signal.Apply(b, src, a.input.apply), nil
 }
 
 // fail reports a source's error. Among many sources it gets a line of JSON too,

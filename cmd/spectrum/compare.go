@@ -22,6 +22,7 @@ const (
 
 func (a *app) compareCommand() *cobra.Command {
 	var only signal.Op
+	ops := append(signal.Ops(), signal.Search)
 	cmd := &cobra.Command{
 		Use:   "compare [SOURCE]",
 		Short: "Time every operation on every backend, and show its error",
@@ -30,12 +31,12 @@ func (a *app) compareCommand() *cobra.Command {
 		Example: "  spectrum compare\n  spectrum compare gen:white,n=1048576 --op fft",
 		RunE: commandFunc(func(ctx context.Context, sources []string) error {
 			if only == "" || only == "all" {
-				return a.compare(ctx, orDemo(sources), signal.Ops())
+				return a.compare(ctx, orDemo(sources), ops)
 			}
 			return a.compare(ctx, orDemo(sources), []signal.Op{only})
 		}).run,
 	}
-	choice(cmd.Flags(), &only, "op", "operation", append([]signal.Op{"all"}, signal.Ops()...))
+	choice(cmd.Flags(), &only, "op", "operation", append([]signal.Op{"all"}, ops...))
 	a.sizeFlag(cmd.Flags(), "use the first `N` samples (default: up to 1048576, or 4096 for a direct DFT)")
 	return a.addFlags(cmd, a.inputFlags, a.backendFlags, a.outputFlags)
 }
@@ -99,7 +100,14 @@ func (a *app) runComparisons(ctx context.Context, record *signal.Record, ops []s
 			x = x.Head(compareDFTSamples)
 			notes = append(notes, string(op)+" took only the first "+text.Count(compareDFTSamples)+" samples, as its time grows with their square.")
 		}
-		rows, err := signal.Compare(ctx, op, x, a.backends.cpu, gpus...)
+		var rows []signal.Comparison
+		if op == signal.Search {
+			count := min(len(x.Values), compareSamples)
+			notes = append(notes, "search looks for a word in "+label.Count(count, "row")+" of text that stay on the device.")
+			rows, err = signal.CompareSearch(ctx, count, append([]signal.Backend{a.backends.cpu}, gpus...)...)
+		} else {
+			rows, err = signal.Compare(ctx, op, x, a.backends.cpu, gpus...)
+		}
 		if err != nil {
 			return nil, nil, err
 		}

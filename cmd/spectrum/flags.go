@@ -119,7 +119,7 @@ func (v *flagValue) String() string     { return v.typed }
 func (v *flagValue) Type() string       { return "" }
 
 type flagType interface {
-	~string | int | float64 | *float64 | signal.Range | tensor.Chain
+	~string | int | []int | float64 | *float64 | signal.Range | tensor.Chain
 }
 
 // parsed adds a flag whose text parse turns into *target.
@@ -192,4 +192,17 @@ func rangeOf(unit string) func(string) (signal.Range, error) {
 		}
 		return r, err
 	}
+}
+
+// parseSizes reads a list of counts, and sorts it.
+func parseSizes(s string) (sizes []int, err error) {
+	for item := range strings.SplitSeq(s, ",") {
+		size, err := parseCount(item)
+		if err != nil {
+			return nil, err
+		}
+		sizes = append(sizes, size)
+	}
+	slices.Sort(sizes)
+	return slices.Compact(sizes), nil
 }

@@ -65,7 +65,7 @@ func (a *app) generate(ctx context.Context, sources []string, format string) err
 	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
 		write := func(w io.Writer) error { return file.Write(ctx, w, format, t.source) }
 		if piped {
-			return func() error { return nil }, write(a.console)
+			return nil, write(a.console)
 		}
 		err := export.WriteFile(ctx, a.output, write)
 		info := t.source.Info()

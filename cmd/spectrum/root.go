@@ -66,7 +66,7 @@ func (a *app) root() *cobra.Command {
 	}
 	a.addFlags(root, a.inputFlags, a.backendFlags, a.spectrumFlags, a.rangeFlags, a.viewFlags, a.outputFlags, a.opFlag)
 	root.AddCommand(a.analyzeCommand(), a.measureCommand(), a.spectrogramCommand(), a.transformCommand(), a.compareCommand(),
-		a.infoCommand(), a.generateCommand(), a.samplesCommand(), a.learnCommand(), manCommand())
+		a.infoCommand(), a.generateCommand(), a.samplesCommand(), a.benchCommand(), a.learnCommand(), manCommand())
 	a.input.suggest = func(name string) []string { return root.SuggestionsFor(name) }
 	root.SuggestionsMinimumDistance = 2
 	return root

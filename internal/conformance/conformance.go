@@ -24,6 +24,7 @@ const (
 func Run(t *testing.T, b signal.Backend) {
 	t.Run("fft", func(t *testing.T) { testFFT(t, b) })
 	t.Run("dft", func(t *testing.T) { testDFT(t, b) })
+	t.Run("sigmoid", func(t *testing.T) { testSigmoid(t, b) })
 	t.Run("special values", func(t *testing.T) { testSpecialValues(t, b) })
 	t.Run("refusals", func(t *testing.T) { testRefusals(t, b) })
 	t.Run("concurrent", func(t *testing.T) { testConcurrent(t, b) })

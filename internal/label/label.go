@@ -138,7 +138,7 @@ func Settings(r signal.Run) string {
 
 // Backend names where a comparison ran: "cpu float64", "opencl".
 func Backend(c signal.Comparison) string {
-	if c.Device.Double {
+	if c.Device.Double && c.Precision != "" {
 		return c.Device.Backend + " " + string(c.Precision)
 	}
 	return c.Device.Backend

@@ -9,13 +9,10 @@ import (
 
 func linear(r signal.Range) scale.Axis { return scale.Axis{Min: r.From, Max: r.To} }
 
-func frequencyAxis(run signal.Run, r signal.Range, log bool) figure.Axis {
-	axis := figure.Axis{Axis: linear(r), Label: withUnit("Frequency", run.FrequencyUnit()), SI: run.Info.Rate != 0}
+func frequencyAxis(run signal.Run, frequencies scale.Axis) figure.Axis {
+	axis := figure.Axis{Axis: frequencies, Label: withUnit("Frequency", run.FrequencyUnit()), SI: run.Info.Rate != 0}
 	if run.Info.Centre != 0 {
 		axis.Label = withUnit("Offset from "+text.SI(run.Info.Centre, 10, "Hz"), run.FrequencyUnit())
-	}
-	if log && r.From > 0 {
-		axis.Kind = scale.Log
 	}
 	return axis
 }

@@ -59,14 +59,13 @@ func spectrogramFigure(s *signal.Spectrogram) figure.Figure {
 	f := figure.Figure{
 		Title: s.Info.Name, Caption: label.Settings(s.Run),
 		X: figure.Axis{Axis: linear(s.Time), Label: withUnit("Time", s.TimeUnit())},
-		Y: frequencyAxis(s.Run, s.Frequency, false),
+		Y: frequencyAxis(s.Run, label.FrequencyScale(s)),
 		Heat: &figure.Heat{
 			Columns: s.Columns, Rows: s.Rows,
 			At:    func(column, row int) float64 { return float64(picture.DB[row*s.Columns+column]) },
 			Level: figure.Axis{Axis: scale.Axis{Min: picture.Floor, Max: picture.Top}, Label: withUnit("Amplitude", s.LevelUnit(0))},
 		},
 	}
-	f.Y.Axis = label.FrequencyScale(s)
 	if len(s.Channels) > 1 {
 		f.Caption += label.Separator + picture.Name
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spectrum/spectrum/internal/figure"
 	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/scale"
 	"github.com/spectrum/spectrum/signal"
 )
 
@@ -39,7 +40,10 @@ func spectraTable(spectra []*signal.Spectrum) table {
 func spectraFigure(view signal.View, spectra []*signal.Spectrum) figure.Figure {
 	first := spectra[0]
 	x, y := view.Axes(spectra...)
-	f := figure.Figure{Caption: label.Settings(first.Run), X: frequencyAxis(first.Run, x, view.LogFrequency)}
+	f := figure.Figure{Caption: label.Settings(first.Run), X: frequencyAxis(first.Run, linear(x))}
+	if view.LogFrequency && x.From > 0 {
+		f.X.Kind = scale.Log
+	}
 	f.Y = figure.Axis{Axis: linear(y), Label: withUnit(label.Scale(first.Scale), view.Unit(spectra...))}
 	for i, s := range spectra {
 		if i > 0 {
