@@ -3,8 +3,8 @@ package gpu
 import "fmt"
 
 // stagingChunk is how much Read and Write move at a time. It is large enough to
-// hide the cost of a command, and small enough to stay in the CPU's cache.
-const stagingChunk = 1 << 20
+// hide the cost of a command, and small enough that the host and the bus overlap.
+const stagingChunk = 4 << 20
 
 // Write copies data to the start of dst, after the queue's earlier commands, and
 // finishes the queue. If len(data) is not a multiple of 4, the rest of dst's last
@@ -14,7 +14,7 @@ func (q *Queue) Write(dst Buffer, data []byte) error {
 	for i := range q.stage(dst, data) {
 		half, host, device := q.chunk(i, dst, data)
 		if q.await(sent[i%2]) {
-			copy(half.Bytes(), host)
+			parallelCopy(half.Bytes(), host)
 			q.Copy(device, half)
 			sent[i%2] = q.Mark()
 		}
@@ -41,7 +41,7 @@ func (q *Queue) Read(data []byte, src Buffer) error {
 		arrived := next
 		next = fetch(i + 1)
 		if half, host, _ := q.chunk(i, src, data); q.await(arrived) {
-			copy(host, half.Bytes())
+			parallelCopy(host, half.Bytes())
 		}
 	}
 	return q.Finish()

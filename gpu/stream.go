@@ -22,7 +22,11 @@ const (
 	blockPoints = 1 << 24
 
 	// firstBlockBytes is for a stream of unknown length, which may well be short.
-	firstBlockBytes = 256 << 10
+	firstBlockBytes = 32 << 10
+
+	// blockTime is about the longest that reading a block should take, so that the
+	// rows of a live source come out as it goes.
+	blockTime = 100 * time.Millisecond
 )
 
 // A stream is one call of [Backend.Power]. It cuts the frames into blocks, each of
@@ -33,6 +37,7 @@ type stream struct {
 	cutter    *segment.Cutter
 	wide      []float64 // a block of float64 frames
 	capacity  int       // segments in the next block
+	slow      bool      // the last block was long in coming
 	submitted int       // segments so far
 	blocks    [inFlight]block
 
@@ -93,16 +98,14 @@ func (s *stream) run(ctx context.Context, lanes [inFlight]*lane) error {
 			s.blocks[i].close()
 		}
 	}()
-	// Once the frames have ended, one more turn of the lanes gathers what is left.
-	for i, left, more := 0, inFlight, true; left > 0; i = (i + 1) % inFlight {
+	for i, more := 0, true; more; i = (i + 1) % inFlight {
 		err := ctx.Err()
 		if err == nil {
-			err = s.gather(&s.blocks[i])
-		}
-		if err == nil && more {
 			more, err = s.submit(lanes[i], &s.blocks[i])
-		} else {
-			left--
+		}
+		// The oldest block makes way for the next. All do if the reader is the slower.
+		for age := 1; err == nil && age <= inFlight && (age == 1 || s.slow || !more); age++ {
+			err = s.gather(&s.blocks[(i+age)%inFlight])
 		}
 		if err != nil {
 			return err
@@ -120,7 +123,7 @@ func (s *stream) nextSize() (segments, pool int) {
 	job := s.spectra.job
 	most := min(blockBytes/(job.Hop*s.format.FrameSize()), blockPoints/(s.spectra.pipeline.Points()*job.Format.Channels))
 	segments = max(1, min(s.capacity, most))
-	s.capacity = 4 * segments
+	s.capacity = segments
 	switch {
 	case job.Pool == 0:
 		return segments, segments
@@ -142,10 +145,12 @@ func (s *stream) submit(l *lane, b *block) (more bool, err error) {
 		return false, q.Finish()
 	}
 	s.timing.Setup += time.Since(start)
+	start = time.Now()
 	if b.segments, b.gain, err = s.read(frames.Bytes(), wanted); err != nil || b.segments == 0 {
 		return false, err
 	}
 	s.submitted += b.segments
+	s.pace(b.segments, time.Since(start))
 
 	start = time.Now()
 	b.pool, frames = min(pool, b.segments), frames.Slice(0, wholeWords(bytesOf(b.segments)))
@@ -171,6 +176,16 @@ func (s *stream) submit(l *lane, b *block) (more bool, err error) {
 	s.timing.Encode += time.Since(start)
 	s.timing.Launches += l.launches - before
 	return b.segments == wanted, nil
+}
+
+// pace sizes the next block by how long the last one took to read.
+func (s *stream) pace(segments int, took time.Duration) {
+	const growth = 8
+	if s.slow = took > blockTime/growth; s.slow {
+		s.capacity = int(float64(segments) * blockTime.Seconds() / took.Seconds())
+	} else {
+		s.capacity = max(s.capacity, growth*segments)
+	}
 }
 
 // read fills dst with up to n segments. It returns how many, and the factor that

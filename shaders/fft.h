@@ -12,7 +12,15 @@ typedef float2 Result;
 #define result(a, p) make_float2((a).x * p.scale_re, (a).y * p.scale_im)
 #endif
 
-DENSE_KERNEL(RESIDENT) fft(INOUT(Result, dst, 0), INOUT(Stored, src, 1), IN(float2, tables, 2), IN(float, window, 3),
+// Told that the tables never change, the compiler loads them early. That hides their
+// latency, but in a convolution it leaves too few registers for the points.
+#if CONVOLVE
+#define TABLES INOUT
+#else
+#define TABLES IN
+#endif
+
+DENSE_KERNEL(RESIDENT) fft(INOUT(Result, dst, 0), INOUT(Stored, src, 1), TABLES(float2, tables, 2), IN(float, window, 3),
                            PARAMS(Launch, p, 4)) {
   SHARED_POOL(Cell, cells);
   Seat start = seat(GROUP_ID, LOCAL_ID, IN_ACROSS, p), end = seat(GROUP_ID, LOCAL_ID, OUT_ACROSS, p);

@@ -68,10 +68,22 @@ typedef struct {
   bool live; // the last tile may have lines to spare, which still meet the barriers
 } Seat;
 
+#if INTERLEAVE > 1
+// interleaved renumbers the groups so that a few transforms advance together. They then
+// share the cache's copy of tables that are as long as themselves.
+FN uint interleaved(uint group, uint transforms) {
+  uint tiles = SPREAD / LINES, first = group / (INTERLEAVE * tiles) * INTERLEAVE, nth = group - first * tiles;
+  uint together = transforms - first < INTERLEAVE ? transforms - first : INTERLEAVE;
+  return (first + nth % together) * tiles + nth / together;
+}
+#else
+#define interleaved(group, transforms) (group)
+#endif
+
 FN Seat seat(uint group, uint id, bool across, Launch launch) {
   Seat s;
   s.at = place(id, across);
-  uint line = group * LINES + (uint)s.at.line;
+  uint line = interleaved(group, launch.lines / SPREAD) * LINES + (uint)s.at.line;
   s.transform = line / SPREAD;
   s.m = (int)(line % SPREAD);
   s.live = LINES == 1 || line < launch.lines;

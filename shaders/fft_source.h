@@ -112,6 +112,8 @@ FN float2 read_point(Input in, int i) {
 #elif SOURCE == FROM_CHIRP
   int distance = i < INPUTS - i ? i : INPUTS - i;
   return distance < TRANSFORM ? conjugate(in.tables[CHIRP_TABLE + distance]) : make_float2(0.0f, 0.0f);
+#elif SOURCE == FROM_IQ && ENCODING == FLOAT32_SAMPLES && !OFFSET
+  return ((DEVICE const float2 *)in.data)[(i64)i * CHANNELS] * in.window[i];
 #elif SOURCE == FROM_IQ
   return make_float2(read_sample(in, i, 0), read_sample(in, i, 1)) * in.window[i];
 #elif SOURCE == FROM_SEGMENT
@@ -121,7 +123,11 @@ FN float2 read_point(Input in, int i) {
 #elif SOURCE == FROM_HALVES
   // The host pads an odd window with a 0.
   float2 w = ((DEVICE const float2 *)in.window)[i];
+#if ENCODING == FLOAT32_SAMPLES && CHANNELS == 1 && HOP % 2 == 0 && WINDOW % 2 == 0 && !OFFSET
+  return ((DEVICE const float2 *)in.data)[i] * w;
+#else
   int second = WINDOW % 2 && 2 * i + 1 == WINDOW ? 2 * i : 2 * i + 1;
   return make_float2(read_sample(in, 2 * i, 0) * w.x, read_sample(in, second, 0) * w.y);
+#endif
 #endif
 }

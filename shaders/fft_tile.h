@@ -120,7 +120,9 @@ FN void untangle(THREAD float2 *v, SHARED Cell *cells, Place at, DEVICE const fl
     }
   }
   EACH_POINT(LAST_RADIX, at.lane) if (INDEX(LAST_RADIX, 0) < TRANSFORM) {
-    int k = INDEX(LAST_RADIX, at.lane);
-    v[SLOT(LAST_RADIX)] = untangled(v[SLOT(LAST_RADIX)], mirrors[SLOT(LAST_RADIX)], table[k < TRANSFORM ? k : 0]);
+    // One load serves every point of the lane, as the other factor is a constant.
+    float2 w = table[at.lane < TRANSFORM ? at.lane : 0];
+    if (INDEX(LAST_RADIX, 0) > 0) w = times(w, unit_root(INDEX(LAST_RADIX, 0), 2 * TRANSFORM));
+    v[SLOT(LAST_RADIX)] = untangled(v[SLOT(LAST_RADIX)], mirrors[SLOT(LAST_RADIX)], w);
   }
 }

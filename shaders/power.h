@@ -9,20 +9,9 @@
 
 FN float power_of(float2 a) { return a.x * a.x + a.y * a.y; }
 
-#ifndef HOIST
-#define HOIST 0
-#endif
-#if HOIST & 1
-#define CACHED_W IN
-#else
-#define CACHED_W INOUT
-#endif
-#if HOIST & 2
-#define CACHED IN
-#else
-#define CACHED INOUT
-#endif
-DENSE_KERNEL(RESIDENT) power(OUT(float, dst, 0), IN(Stored, src, 1), CACHED(float2, tables, 2), CACHED_W(float, window, 3),
+// The tables are INOUT only so that the compiler loads them afresh in each turn. Told that
+// they never change, it would hold them in registers, and spill the points.
+DENSE_KERNEL(RESIDENT) power(OUT(float, dst, 0), IN(Stored, src, 1), INOUT(float2, tables, 2), INOUT(float, window, 3),
                              PARAMS(Launch, p, 4)) {
   SHARED_POOL(Cell, cells);
   Seat start = seat(GROUP_ID, LOCAL_ID, IN_ACROSS, p), end = seat(GROUP_ID, LOCAL_ID, OUT_ACROSS, p);

@@ -78,10 +78,10 @@ func Power(job signal.PowerJob, limits Limits) (Job, error) {
 	// The power of a pair, added to its mirror image, is the sum of both segments'
 	// power: no untangling. But rounding leaks from one to the other, so both must
 	// be of one row, and the mirroring costs a launch, so the row should be long.
-	const longRow = 32
+	const longRow = 16
 	canPair := !job.Max && job.Pool%2 == 0
 	half, canHalve := halved(job.Size, true, limits)
-	worthPairing := (job.Pool == 0 || job.Pool >= longRow) && r.Cost < 2.3*half.Cost
+	worthPairing := (job.Pool == 0 || job.Pool >= longRow) && len(r.Tiles) == 1
 	switch {
 	case canPair && (worthPairing || !canHalve):
 		j.Source, j.Outputs = Pair, job.Size

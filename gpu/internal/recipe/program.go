@@ -100,15 +100,19 @@ func (s step) stage(points int, t *tables) Stage {
 	if len(tile.Radices) == 1 {
 		inAcross = outAcross // Without an exchange, points stay with their threads.
 	}
+	spread, interleave := points/tile.Length, 1
+	if t.padded > 0 && spread > 1 && spread%tile.Lines == 0 {
+		interleave = 8
+	}
 	passes, last, pitch := s.passes(inAcross, outAcross, t)
 	return Stage{
-		Kernel: "fft", Tile: tile, Spread: points / tile.Length, SharedBytes: tile.Lines * pitch * tile.cellBytes(),
+		Kernel: "fft", Tile: tile, Spread: spread, SharedBytes: tile.Lines * pitch * tile.cellBytes(),
 		Macros: fmt.Sprintf("#define BUTTERFLIES %s\n#define PASSES %s\n", butterflies(tile.Radices), passes),
 		Defines: map[string]int{
 			"LENGTH": tile.Length, "LANES": tile.Threads, "LINES": tile.Lines, "POINTS": tile.points(),
 			"SPLIT": flag(tile.Split), "FINE": tile.Fine, "CELLS": tile.Lines * pitch,
 			"FIRST_RADIX": tile.Radices[0], "LAST_RADIX": last, "RESIDENT": tile.Resident,
-			"SPREAD": points / tile.Length, "STRIDE": s.stride, "TURN": s.turn, "REORDER": s.reorder,
+			"SPREAD": spread, "INTERLEAVE": interleave, "CONVOLVE": flag(s.convolve), "STRIDE": s.stride, "TURN": s.turn, "REORDER": s.reorder,
 			"IN_ACROSS": flag(inAcross), "OUT_ACROSS": flag(outAcross),
 			"SOURCE": int(Complex), "INPUTS": points, "IN_PITCH": points, "CHIRP_IN": 0,
 			"OUTPUTS": points, "REAL_OUT": 0, "CHIRP_OUT": 0, "UNTANGLE": 0,

@@ -48,10 +48,10 @@ type tileKey struct {
 // kernel also keeps a running sum for each point.
 func New(n int, power bool, limits Limits) (Recipe, error) {
 	p := planner{limits, power, map[tileKey]Tile{}}
-	best := p.split(n, false)
+	best := p.split(n, false, math.Inf(1))
 	if best.Tiles == nil {
 		for _, padded := range paddings(n) {
-			if r := p.split(padded, true); r.Cost < best.Cost {
+			if r := p.split(padded, true, best.Cost); r.Tiles != nil {
 				best, best.Padded = r, padded
 			}
 		}
@@ -73,68 +73,83 @@ func paddings(n int) []int {
 	return slices.DeleteFunc(lengths, func(m int) bool { return m > lengths[0] })
 }
 
-// split returns the cheapest way to cover n points with up to three tiles. If
-// there is none, the recipe has no tiles and an infinite cost.
-func (p *planner) split(n int, convolve bool) Recipe {
-	best := Recipe{Cost: math.Inf(1)}
+// split returns the cheapest way to cover n points with up to three tiles. If there
+// is none that costs less than limit, the recipe has no tiles.
+func (p *planner) split(n int, convolve bool, limit float64) Recipe {
+	best := Recipe{Cost: limit}
+	try := func(lengths ...int) {
+		if tiles, cost := p.cover(n, lengths, convolve); cost < best.Cost {
+			best = Recipe{Tiles: tiles, Cost: cost}
+		}
+	}
+	// worthTrying reports whether that many dimensions could beat the best so far.
+	worthTrying := func(dimensions int) bool {
+		trips := float64(dimensions)
+		if convolve {
+			trips = 2*trips - 1
+		}
+		if p.power {
+			trips -= 1 - powerTrip
+		}
+		return best.Cost > trips*tripCost*float64(n) && (best.Tiles == nil || n > largestRadix)
+	}
 	if !smooth(n) {
 		return best
 	}
-	try := func(lengths ...int) {
-		if r := p.cover(lengths, convolve); r.Cost*float64(n) < best.Cost {
-			best, best.Cost = r, r.Cost*float64(n)
-		}
-	}
 	try(n)
-	if best.Cost < 2*tripCost*float64(n) || best.Tiles != nil && n <= largestRadix {
-		return best
-	}
+	// Very uneven sides never win, and there can be thousands of them.
 	sides := divisors(n, longestSide)
 	for _, a := range sides {
-		try(a, n/a)
+		if b := n / a; worthTrying(2) && (convolve || max(a, b) <= largestRadix*min(a, b)) {
+			try(a, b)
+		}
 	}
-	if best.Cost < 3*tripCost*float64(n) && !convolve {
-		return best
-	}
-	for _, a := range sides {
-		for _, b := range sides {
-			// Very uneven sides never win, and there are thousands of them.
-			if n%(a*b) == 0 && a*b < n && a <= 4*b && b <= 4*a {
-				try(a, b, n/(a*b))
+	for _, uneven := range []int{4, longestSide} {
+		for _, a := range sides {
+			for _, b := range sides {
+				if c := n / (a * b); a*b*c == n && c > 1 && worthTrying(3) && (max(a, b, c) <= uneven*min(a, b, c) || convolve && a == b) {
+					try(a, b, c)
+				}
 			}
+		}
+		if best.Tiles != nil || !math.IsInf(limit, 1) {
+			break
 		}
 	}
 	return best
 }
 
-// cover returns the recipe with a tile for each length, and its cost per point.
-func (p *planner) cover(lengths []int, convolve bool) Recipe {
-	var r Recipe
+// cover returns a tile for each dimension of n points, and their cost, which is
+// infinite if one does not fit.
+func (p *planner) cover(n int, lengths []int, convolve bool) (tiles []Tile, cost float64) {
+	stride := n
 	for i, length := range lengths {
-		role := Role{Across: len(lengths) > 1, Power: p.power}
-		trips := 1.0
+		stride /= length
+		role := Role{Across: true, Skew: skewOf(stride)}
 		switch last := i == len(lengths)-1; {
-		case convolve && last:
-			role = Role{Convolve: true, Power: p.power && i == 0}
+		case last && (convolve || i == 0):
+			role = Role{Convolve: convolve, Power: p.power && i == 0}
+		case last && p.power:
+			role = Role{Across: true, Power: true}
+		case last:
+			role.Skew = skewOf(n / length)
 		case convolve:
-			role.Power, trips = p.power && i == 0, 2
-		case !last:
-			role.Power = false
+			role.Power = p.power && i == 0
 		}
 		tile, ok := p.tiles[tileKey{length, role}]
 		if !ok {
-			if all := Tiles(length, role, p.limits); len(all) > 0 {
-				tile = all[0]
-			}
+			tile = cheapestTile(length, role, p.limits)
 			p.tiles[tileKey{length, role}] = tile
 		}
 		if tile.Length == 0 {
-			return Recipe{Cost: math.Inf(1)}
+			return nil, math.Inf(1)
 		}
-		r.Tiles = append(r.Tiles, tile)
-		r.Cost += trips * tile.Cost
+		tiles, cost = append(tiles, tile), cost+tile.Cost
+		if convolve && stride > 1 { // It runs on the way in, and on the way out.
+			cost += max(tile.Cost, tripCost)
+		}
 	}
-	return r
+	return tiles, cost * float64(n)
 }
 
 // smooth reports whether every prime factor of n can be a radix.

@@ -46,7 +46,7 @@ func (t *tables) twiddles(radix, span int) int {
 // add appends a table of n values, and returns its offset.
 func (t *tables) add(n int, value func(i int) complex64) int {
 	const cacheLine = 16 // points
-	start := ceilDiv(t.padded+len(t.values), cacheLine)*cacheLine - t.padded
+	start := roundUp(t.padded+len(t.values), cacheLine) - t.padded
 	t.values = append(t.values, make([]complex64, start+n-len(t.values))...)
 	share := max(1<<14, ceilDiv(n, runtime.GOMAXPROCS(0)))
 	var group sync.WaitGroup
