@@ -1,0 +1,142 @@
+"""cuFFT, through CuPy, on the jobs that main.go times.
+
+    peer.py device JOB...    each JOB is fft/N, welch/N or spectrogram/N; prints "JOB seconds"
+    peer.py iq FILE N        the Welch spectrum of a cu8 file; prints its strongest bin
+"""
+
+import sys
+
+import cupy as cp
+import cupyx
+import numpy as np
+from cupy.cuda import cufft
+
+POINTS = 1 << 26  # in a batch of transforms
+SAMPLES = 1 << 28  # in a signal
+BLOCK = 256
+
+# What a careful cuFFT user puts around the transform. Each kernel is bound by memory.
+KERNELS = r"""
+extern "C" __global__ void frame(const float4 *signal, const float4 *window, float4 *frames, unsigned count) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x, segment = i / (N / 4), j = i % (N / 4);
+    if (i >= count) return;
+    float4 x = signal[segment * (N / 8) + j], w = window[j];
+    frames[i] = make_float4(x.x * w.x, x.y * w.y, x.z * w.z, x.w * w.w);
+}
+extern "C" __global__ void frame_iq(const uchar2 *signal, const float *window, float2 *frames, unsigned count) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x, j = i % N;
+    if (i >= count) return;
+    uchar2 x = signal[i / N * (N / 2) + j];
+    float w = window[j] / 127.5f;
+    frames[i] = make_float2((x.x - 127.5f) * w, (x.y - 127.5f) * w);
+}
+extern "C" __global__ void square(const float4 *spectra, float2 *power, unsigned count) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= count) return;
+    float4 x = spectra[i];
+    power[i] = make_float2(x.x * x.x + x.y * x.y, x.z * x.z + x.w * x.w);
+}
+// Thread i sums points i, i + stride and so on. The stride is a whole number of spectra.
+extern "C" __global__ void accumulate(const float2 *spectra, float *sums, unsigned stride, unsigned count) {
+    unsigned first = blockIdx.x * blockDim.x + threadIdx.x;
+    if (first >= stride) return;
+    float sum = 0;
+    #pragma unroll 8
+    for (unsigned i = first; i < count; i += stride) {
+        float2 x = spectra[i];
+        sum += x.x * x.x + x.y * x.y;
+    }
+    sums[first] = sum;
+}
+"""
+
+
+class Kernels:
+    """The kernels above, for segments of n samples."""
+
+    def __init__(self, n):
+        self.module = cp.RawModule(code=f"#define N {n}\n{KERNELS}")
+        self.window = cp.asarray(np.hanning(n + 1)[:-1], cp.float32)
+
+    def launch(self, name, threads, *args):
+        args = [np.uint32(a) if isinstance(a, int) else a for a in args]
+        self.module.get_function(name)((-(-threads // BLOCK),), (BLOCK,), tuple(args))
+
+    def total_power(self, spectra, bins):
+        sums = cp.empty(((1 << 20) // bins, bins), cp.float32)
+        self.launch("accumulate", sums.size, spectra, sums, sums.size, spectra.size)
+        return sums.sum(0)
+
+
+def seconds(run):
+    """Returns the median time of run on the device, after a warm-up."""
+    start, end, times = cp.cuda.Event(), cp.cuda.Event(), []
+    for _ in range(18):
+        start.record()
+        run()
+        end.record()
+        end.synchronize()
+        times.append(cp.cuda.get_elapsed_time(start, end) / 1000)
+    return np.median(times[3:])
+
+
+def time_fft(noise, n):
+    src = noise[: 2 * POINTS].view(cp.complex64)
+    dst = cp.empty_like(src)
+    plan = cufft.Plan1d(n, cufft.CUFFT_C2C, POINTS // n)
+    return seconds(lambda: plan.fft(src, dst, cufft.CUFFT_FORWARD))
+
+
+def time_power(noise, n, pooled):
+    segments, bins, kernels = (SAMPLES - n) // (n // 2) + 1, n // 2 + 1, Kernels(n)
+    frames = cp.empty(segments * n, cp.float32)
+    spectra = cp.empty(segments * bins, cp.complex64)
+    power = cp.empty(spectra.size, cp.float32)
+    plan = cufft.Plan1d(n, cufft.CUFFT_R2C, segments)
+
+    def run():
+        kernels.launch("frame", frames.size // 4, noise, kernels.window, frames, frames.size // 4)
+        plan.fft(frames, spectra, cufft.CUFFT_FORWARD)
+        if pooled:
+            kernels.total_power(spectra, bins)
+        else:
+            kernels.launch("square", power.size // 2, spectra, power, power.size // 2)
+
+    return seconds(run)
+
+
+def device(jobs):
+    noise = cp.random.standard_normal(SAMPLES, dtype=cp.float32)
+    for job in jobs:
+        kind, n = job.split("/")
+        print(job, time_fft(noise, int(n)) if kind == "fft" else time_power(noise, int(n), kind == "welch"), flush=True)
+        cp.get_default_memory_pool().free_all_blocks()
+
+
+def iq(path, n):
+    """Streams the file through two pinned buffers, reading one while the device takes the other."""
+    batch, hop, kernels = (1 << 24) // n, n // 2, Kernels(n)
+    size = 2 * ((batch - 1) * hop + n)
+    buffers = [(cupyx.empty_pinned(size, np.uint8), cp.cuda.Event()) for _ in range(2)]
+    raw, frames = cp.empty(size, cp.uint8), cp.empty(batch * n, cp.complex64)
+    plan, total = cufft.Plan1d(n, cufft.CUFFT_C2C, batch), cp.zeros(n)
+    with open(path, "rb", buffering=0) as file, cp.cuda.Stream() as stream:
+        for block in range(sys.maxsize):
+            host, uploaded = buffers[block % 2]
+            uploaded.synchronize()
+            file.seek(2 * block * batch * hop)
+            points = ((file.readinto(host) // 2 - n) // hop + 1) * n
+            if points <= 0:
+                break
+            raw.set(host, stream)
+            uploaded.record()
+            kernels.launch("frame_iq", points, raw, kernels.window, frames, points)
+            plan.fft(frames, frames, cufft.CUFFT_FORWARD)
+            total += kernels.total_power(frames[:points], n)
+        print(total.get().argmax())
+
+
+if sys.argv[1] == "iq":
+    iq(sys.argv[2], int(sys.argv[3]))
+else:
+    device(sys.argv[2:])
