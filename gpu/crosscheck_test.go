@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/spectrum/spectrum/gpu/cuda"
+	"github.com/spectrum/spectrum/internal/metaltest/msl"
 )
 
 // eachVariant calls check, in parallel, with the text of every variant of every
@@ -57,3 +58,18 @@ func nvrtcCheck(t *testing.T) func(Program, string) error {
 }
 
 func TestVariantsCompileWithNVRTC(t *testing.T) { eachVariant(t, hopperLimits, nvrtcCheck(t)) }
+
+func TestVariantsFollowMetalsRules(t *testing.T) {
+	eachVariant(t, appleLimits, func(p Program, text string) error { return msl.Lint(text, p.Entry) })
+}
+
+func TestNVRTCFindsAPlantedFault(t *testing.T) {
+	p := Program{Entry: "k", Threads: 1, Source: "KERNEL k(OUT(float2, out, 0), PARAMS(int, p, 1)) { out[0] = out[1].yx; }"}
+	text, err := p.text("cuda")
+	if err == nil {
+		err = nvrtcCheck(t)(p, text)
+	}
+	if err == nil || !strings.Contains(err.Error(), `source(1): error`) {
+		t.Errorf("a swizzle, which CUDA lacks, gave %v", err)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spectrum/spectrum/gpu/cuda"
 	"github.com/spectrum/spectrum/gpu/driver"
+	"github.com/spectrum/spectrum/gpu/metal"
 	"github.com/spectrum/spectrum/gpu/opencl"
 )
 
@@ -34,7 +35,7 @@ func driverNamed(name string) (driver.Driver, error) {
 	case "cuda":
 		return cuda.Driver{}, nil
 	case "metal":
-		return nil, fmt.Errorf("%w: not built", ErrNoDevice)
+		return metal.Driver{}, nil
 	case "opencl":
 		return opencl.Driver{}, nil
 	}
@@ -73,10 +74,11 @@ func devicesOf(name string) (driver.Driver, []DeviceInfo, error) {
 // A Device is one open GPU, on which kernels are compiled and run. It owns the
 // kernels, buffers, queues and events made from it. It is safe for concurrent use.
 type Device struct {
-	info    DeviceInfo
-	raw     driver.Device
-	cache   diskCache
-	kernels sync.Map // from programKey to *compilation
+	info     DeviceInfo
+	raw      driver.Device
+	cache    diskCache
+	kernels  sync.Map // from programKey to *compilation
+	launches sync.Map // from a kernel's name to its *atomic.Int64
 
 	// life is held for reading during every call into the driver, so that Close
 	// frees nothing under one.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spectrum/spectrum/gpu/driver"
 	"github.com/spectrum/spectrum/shaders"
@@ -50,6 +51,7 @@ type Kernel struct {
 	raw                 driver.Kernel
 	entry               string
 	threads, maxThreads int
+	launches            *atomic.Int64 // of every variant of entry
 }
 
 // Threads returns the number of threads in each group.
@@ -112,7 +114,17 @@ func (d *Device) compile(p Program) (*Kernel, error) {
 		return nil, err
 	}
 	d.own(raw, freeRest)
-	return &Kernel{d, raw, p.Entry, p.Threads, maxThreads}, nil
+	launches, _ := d.launches.LoadOrStore(p.Entry, new(atomic.Int64))
+	return &Kernel{d, raw, p.Entry, p.Threads, maxThreads, launches.(*atomic.Int64)}, nil
+}
+
+// launchCounts returns how often each kernel name has been launched.
+func (d *Device) launchCounts() map[string]int64 {
+	counts := map[string]int64{}
+	for entry, launches := range d.launches.Range {
+		counts[entry.(string)] = launches.(*atomic.Int64).Load()
+	}
+	return counts
 }
 
 func (d *Device) build(p Program) (driver.Kernel, error) {

@@ -3,9 +3,14 @@ package gpu
 import (
 	"errors"
 	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/spectrum/spectrum/gpu/driver"
 	"github.com/spectrum/spectrum/internal/gputest"
 )
 
@@ -51,17 +56,46 @@ func TestKernelErrorsNameTheCause(t *testing.T) {
 	})
 }
 
+// nativeSources hold, in each driver's own language, a kernel that numbers its threads.
+var nativeSources = map[string]string{
+	"metal":  "#include <metal_stdlib>\nkernel void ids(device int *out [[buffer(0)]], uint i [[thread_position_in_grid]]) { out[i] = i; }",
+	"cuda":   `extern "C" __global__ void ids(int *out) { int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = i; }`,
+	"opencl": "__kernel void ids(__global int *out) { out[get_global_id(0)] = get_global_id(0); }",
+}
+
+func (r rig) expectIDs(p Program) {
+	p.Entry, p.Threads = "ids", 8
+	q, out := r.queue(), r.buffer(4*24, false)
+	q.Launch(r.kernel(p), 3, nil, out)
+	r.expect(q, out, counting(24, 0))
+}
+
 func TestKernelInTheNativeLanguage(t *testing.T) {
-	sources := map[string]string{
-		"metal":  "#include <metal_stdlib>\nkernel void ids(device int *out [[buffer(0)]], uint i [[thread_position_in_grid]]) { out[i] = i; }",
-		"cuda":   `extern "C" __global__ void ids(int *out) { int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = i; }`,
-		"opencl": "__kernel void ids(__global int *out) { out[get_global_id(0)] = get_global_id(0); }",
+	eachRig(t, func(r rig) { r.expectIDs(Program{Source: "\ufeff" + nativeSources[r.info.Driver], Native: true}) })
+}
+
+func TestKernelFromABinary(t *testing.T) {
+	eachRig(t, func(r rig) { r.expectIDs(Program{Binary: r.precompile(nativeSources[r.info.Driver])}) })
+}
+
+func (r rig) precompile(source string) []byte {
+	if r.info.Driver != "metal" {
+		k, binary, err := r.raw.Build(driver.Code{Text: source, Entry: "ids", Keep: true})
+		r.must(err)
+		k.Free()
+		return binary
 	}
-	eachRig(t, func(r rig) {
-		q, out := r.queue(), r.buffer(4*24, false)
-		q.Launch(r.kernel(Program{Entry: "ids", Source: sources[r.info.Driver], Native: true, Threads: 8}), 3, nil, out)
-		r.expect(q, out, counting(24, 0))
-	})
+	if runtime.GOOS != "darwin" {
+		return []byte("MTLB" + source) // the double's stand-in for a .metallib
+	}
+	input, output := filepath.Join(r.TempDir(), "ids.metal"), filepath.Join(r.TempDir(), "ids.metallib")
+	r.must(os.WriteFile(input, []byte(source), 0o600))
+	if log, err := exec.Command("xcrun", "-sdk", "macosx", "metal", "-o", output, input).CombinedOutput(); err != nil {
+		r.Skipf("Xcode's Metal compiler did not run: %v: %s", err, log)
+	}
+	library, err := os.ReadFile(output)
+	r.must(err)
+	return library
 }
 
 func TestKernelCanFillThreadgroupMemory(t *testing.T) {

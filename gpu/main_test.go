@@ -14,10 +14,16 @@ var testDevices = struct {
 	open map[string]*Device
 }{open: map[string]*Device{}}
 
+// leaks reports the driver's objects that outlive all devices, where it can count them.
+var leaks = func() int { return 0 }
+
 func TestMain(m *testing.M) {
 	code := m.Run()
 	for _, d := range testDevices.open {
 		d.Close()
+	}
+	if leaks() > 0 {
+		code = 1
 	}
 	os.Exit(code)
 }

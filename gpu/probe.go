@@ -13,7 +13,7 @@ func init() {
 	register(suite{
 		name:     "driver",
 		variants: func(info DeviceInfo) []Program { return []Program{probeProgram(info)} },
-		check:    checkProbe,
+		check:    func(_ context.Context, d *Device) error { return checkProbe(d, probeProgram(d.info)) },
 		firstUse: true,
 	})
 }
@@ -30,8 +30,8 @@ type probeParams struct {
 
 // checkProbe uploads angles, runs the probe kernel into a host buffer, and
 // compares. The angles are large, where fast mathematics would show.
-func checkProbe(_ context.Context, d *Device) error {
-	k, err := d.Compile(probeProgram(d.info))
+func checkProbe(d *Device, probe Program) error {
+	k, err := d.Compile(probe)
 	if err != nil {
 		return err
 	}

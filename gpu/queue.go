@@ -105,6 +105,7 @@ func (q *Queue) launch(k *Kernel, groups int, params []byte, buffers []Buffer) e
 		}
 		q.spans = append(q.spans, span)
 	}
+	k.launches.Add(1)
 	return q.raw.Launch(k.raw, groups, q.spans, params)
 }
 

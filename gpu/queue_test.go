@@ -203,8 +203,8 @@ func TestQueueRefusesMisuseAndRecovers(t *testing.T) {
 			"takes 3 arguments":   func() { q.Launch(k, 1, params, b) },
 			"parameters":          func() { q.Launch(k, 1, params[:4], b, b) },
 		} {
-			if message == "parameters" && r.info.Driver == "opencl" {
-				continue // only some runtimes check a struct's size
+			if message == "parameters" && r.info.Driver != "cuda" || message == "takes 3 arguments" && r.info.Driver == "metal" {
+				continue // the driver does not know a kernel's arguments so well
 			}
 			r.must(q.Write(b, raw.Bytes(counting(16, 0))))
 			misuse()

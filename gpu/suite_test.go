@@ -10,18 +10,27 @@ import (
 
 // The limits of an Apple GPU and of an H100, for listing variants without either.
 var (
-	appleLimits  = DeviceInfo{Driver: "metal", SharedBytes: 32 << 10, MaxThreads: 1024, Units: 8, MaxBuffer: 4 << 30, Memory: 5 << 30, Align: 16, Unified: true, Direct: true}
+	appleLimits  = DeviceInfo{Driver: "metal", SharedBytes: 32 << 10, MaxThreads: 1024, Units: 8, MaxBuffer: 4 << 30, Memory: 5 << 30, Align: 256, Unified: true, Direct: true}
 	hopperLimits = DeviceInfo{Driver: "cuda", SharedBytes: 227 << 10, MaxThreads: 1024, Units: 132, MaxBuffer: 80 << 30, Memory: 80 << 30, Align: 16, Direct: true}
 )
 
 func TestSuites(t *testing.T) {
 	eachDevice(t, func(t *testing.T, d *Device) {
+		unrun, checked := shippedKernels(t), 0
 		for _, s := range suites {
 			t.Run(s.name, func(t *testing.T) {
-				if err := s.check(t.Context(), d); err != nil {
-					t.Fatal(err)
+				check := s.run(t.Context(), d)
+				if check.Err != nil {
+					t.Fatal(check.Err)
+				}
+				checked++
+				for _, kernel := range check.Kernels {
+					delete(unrun, kernel)
 				}
 			})
+		}
+		if checked == len(suites) && len(unrun) > 0 {
+			t.Errorf("no suite's check launches these kernels: %v", unrun)
 		}
 	})
 }
