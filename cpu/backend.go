@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/spectrum/spectrum/signal"
@@ -13,11 +14,16 @@ const backendName = "cpu"
 
 type backend struct {
 	options
-	plans cache
+	plans  cache
+	engine func() *engine
 }
 
 // New returns the CPU backend. It is instant, and holds no memory until it is used.
-func New(options ...Option) signal.Backend { return &backend{options: newOptions(options)} }
+func New(options ...Option) signal.Backend {
+	b := &backend{options: newOptions(options)}
+	b.engine = sync.OnceValue(func() *engine { return newEngine(b.options) })
+	return b
+}
 
 func (b *backend) Device() signal.Device {
 	name := fmt.Sprintf("%s, %d threads", b.isa, b.threads)
@@ -27,7 +33,7 @@ func (b *backend) Device() signal.Device {
 	return signal.Device{Backend: backendName, Name: name, Double: true}
 }
 
-func (b *backend) Engine() tensor.Engine { return newEngine() }
+func (b *backend) Engine() tensor.Engine { return b.engine() }
 
 func (b *backend) Close() error {
 	b.plans.clear()

@@ -1,15 +1,13 @@
 package cpu
 
 import (
-	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/signal/tensor"
 )
 
-// engine runs tensor jobs on all cores, and finishes each before it returns.
+// engine runs tensor jobs on all its threads, and finishes each before it returns.
 type engine struct {
 	single typedEngine[float32, float64]
 	double typedEngine[float64, float64]
@@ -18,10 +16,12 @@ type engine struct {
 
 // A typedEngine runs the jobs of element type T, whose sums it keeps in W.
 type typedEngine[T tensor.Element, W float64 | int64] struct {
-	kernels tensorKernels[T]
-	maps    recycler[mapping[T]]
-	reduces recycler[reduction[T, W]]
-	gemms   recycler[multiplication[T]]
+	threads  int
+	kernels  *tensorKernels[T]
+	maps     recycler[mapping[T]]
+	reduces  recycler[reduction[T, W]]
+	picks    recycler[picking[T]]
+	products recycler[multiplication[T]]
 }
 
 // primitives is a typedEngine of any type.
@@ -32,11 +32,11 @@ type primitives interface {
 	runProduct(tensor.ProductJob)
 }
 
-func newEngine() tensor.Engine {
+func newEngine(o options) *engine {
 	e := new(engine)
-	e.single.kernels = plainKernels[float32]()
-	e.double.kernels = plainKernels[float64]()
-	e.whole.kernels = plainKernels[int32]()
+	e.single.threads, e.single.kernels = o.threads, floatKernels[float32](o.isa)
+	e.double.threads, e.double.kernels = o.threads, floatKernels[float64](o.isa)
+	e.whole.threads, e.whole.kernels = o.threads, wholeKernels(e.single.kernels)
 	return e
 }
 
@@ -54,7 +54,7 @@ func (e *engine) Double() bool { return true }
 func (e *engine) Sync() error  { return nil }
 
 func (e *engine) Alloc(size int) (tensor.Buffer, error) {
-	return e.Wrap(raw.Bytes(make([]float64, (size+7)/8))[:size])
+	return e.Wrap(raw.Bytes(aligned[float64](ceilDiv(size, 8)))[:size])
 }
 
 func (e *engine) Wrap(data []byte) (tensor.Buffer, error) {
@@ -98,42 +98,32 @@ func (r *recycler[S]) get() *S {
 
 func (r *recycler[S]) put(s *S) { r.pool.Put(s) }
 
-// A divisible job is made of pieces that can run at once, on numbered workers.
-type divisible interface{ runPieces(worker, lo, hi int) }
+// A divisible job is made of numbered pieces that can run at once, each with buffers B to work in.
+type divisible[B any] interface{ runPieces(buffers *B, lo, hi int) }
 
-// spread runs a job's pieces, grain at a time.
-func spread(job divisible, pieces, grain int) {
-	workers := min(runtime.GOMAXPROCS(0), pieces/grain)
-	if workers <= 1 {
-		job.runPieces(0, 0, pieces)
-		return
-	}
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for lo := int(next.Add(int64(grain))) - grain; lo < pieces; lo = int(next.Add(int64(grain))) - grain {
-				job.runPieces(worker, lo, min(lo+grain, pieces))
-			}
-		})
-	}
-	group.Wait()
+// A workforce is a crew whose workers have buffers of their own.
+type workforce[B any] struct {
+	crew          *crew
+	task          func(worker, i int)
+	buffers       []*B
+	job           divisible[B]
+	pieces, grain int
 }
 
-// perWorker is one S for each worker, made when that worker first needs it.
-type perWorker[S any] []*S
-
-func (p *perWorker[S]) reserve() {
-	for len(*p) < runtime.GOMAXPROCS(0) {
-		*p = append(*p, nil)
+// spread runs a job's pieces, at least grain at a time, and allocates only at its first use.
+func (w *workforce[B]) spread(job divisible[B], threads, pieces, grain int) {
+	if w.crew == nil {
+		w.crew, w.task, w.buffers = newCrew(threads), w.work, make([]*B, threads)
 	}
+	// Long runs of memory suit the prefetcher, and several for each thread even out the load.
+	tasks := min(max(pieces/grain, 1), 16*threads)
+	w.job, w.pieces, w.grain = job, pieces, ceilDiv(pieces, tasks)
+	w.crew.run(ceilDiv(pieces, w.grain), w.task)
 }
 
-func (p perWorker[S]) of(worker int) *S {
-	if p[worker] == nil {
-		p[worker] = new(S)
+func (w *workforce[B]) work(worker, i int) {
+	if w.buffers[worker] == nil {
+		w.buffers[worker] = new(B)
 	}
-	return p[worker]
+	w.job.runPieces(w.buffers[worker], i*w.grain, min((i+1)*w.grain, w.pieces))
 }
-
-func piecesOf(n, size int) int { return (n + size - 1) / size }

@@ -2,14 +2,14 @@ package cpu
 
 import (
 	"math"
+	"unsafe"
 
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
 	"github.com/spectrum/spectrum/signal/tensor"
 )
 
-const vectorQuantum = 16
-
-// A scalarOperand is one number, repeated to fill the widest vector.
-type scalarOperand[T tensor.Element] [vectorQuantum]T
+// A scalarOperand is one number, repeated to fill any vector.
+type scalarOperand[T tensor.Element] [maxLanes]T
 
 func (s *scalarOperand[T]) set(v T) {
 	for i := range s {
@@ -17,99 +17,92 @@ func (s *scalarOperand[T]) set(v T) {
 	}
 }
 
-type tensorKernels[T tensor.Element] struct{ tileRows, tileColumns int }
+// A stepKernel is an element-wise kernel of [kernel.Tensor], or its like.
+type stepKernel[T tensor.Element] func(dst, x, y, soon *T, vectors, yStep int)
 
-func plainKernels[T tensor.Element]() tensorKernels[T] { return tensorKernels[T]{4, 16} }
+// tensorKernels are the inner loops for one element type.
+type tensorKernels[T tensor.Element] struct {
+	lanes int
+	steps [tensor.NumOps]stepKernel[T]
 
-func (k *tensorKernels[T]) withScalar(op tensor.Op, dst, x []T, y *scalarOperand[T]) {
-	for i := range dst {
-		dst[i] = evaluateStep(op, x[i], y[0])
-	}
+	// These only move elements, so int32 borrows those of float32.
+	stream          func(dst, x, soon *T, vectors int) // may be nil
+	evens, backward func(dst, x *T, vectors int)
+
+	tileRows, tileColumns int
+	multiplyTile          func(dst, band, panel *T, pitch, quads, rest int)
 }
 
-func (k *tensorKernels[T]) withVector(op tensor.Op, dst, x, y []T) {
-	for i := range dst {
-		dst[i] = evaluateStep(op, x[i], y[i])
+func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
+	v, samples := kernel.NewTensor[F](isa), toolkitOf[F](isa).samples
+	k := &tensorKernels[F]{lanes: v.Lanes, stream: v.Stream, evens: v.Evens, backward: v.Backward, multiplyTile: v.MultiplyTile}
+	k.tileRows, k.tileColumns = kernel.TileShape[F](isa)
+	k.steps = [tensor.NumOps]stepKernel[F]{
+		tensor.OpNeg: v.Neg, tensor.OpAbs: v.Abs, tensor.OpSquare: v.Square, tensor.OpReLU: v.ReLU,
+		tensor.OpHeaviside: v.Heaviside, tensor.OpSqrt: v.Sqrt, tensor.OpExp: v.Exp, tensor.OpLog: v.Log,
+		tensor.OpSin:  anyAngle(v.Sin, math.Sin, samples),
+		tensor.OpCos:  anyAngle(v.Cos, math.Cos, samples),
+		tensor.OpTan:  anyAngle(v.Tan, math.Tan, samples),
+		tensor.OpSinh: v.Sinh, tensor.OpCosh: v.Cosh, tensor.OpTanh: v.Tanh, tensor.OpSigmoid: v.Sigmoid,
+		tensor.OpDB: v.DB, tensor.OpPowerDB: v.PowerDB,
+		tensor.OpAdd: v.Add, tensor.OpSub: v.Sub, tensor.OpMul: v.Mul, tensor.OpDiv: v.Div,
+		tensor.OpRSub: v.RSub, tensor.OpRDiv: v.RDiv, tensor.OpMax: v.Max, tensor.OpMin: v.Min,
+		tensor.OpHypot: v.Hypot, tensor.OpBelow: v.Below, tensor.OpAbove: v.Above,
+		tensor.OpWhere: v.Where, tensor.OpUnless: v.Unless, tensor.OpSet: v.Set,
 	}
+	return k
 }
 
-func (k *tensorKernels[T]) multiplyTile(dst []T, stride int, band, panel []T, depth int) {
-	for row := range k.tileRows {
-		out := dst[row*stride:][:k.tileColumns]
-		for d, a := range band[row*productDepth:][:depth] {
-			for i, b := range panel[d*len(out):][:len(out)] {
-				out[i] += a * b
-			}
+// anyAngle extends a trigonometric kernel, which may be nil, to all arguments.
+// Where some are too large for it, package math does the work.
+func anyAngle[F kernel.Float](fast stepKernel[F], exact func(float64) float64, samples *kernel.Samples[F]) stepKernel[F] {
+	return func(dst, x, y, soon *F, vectors, yStep int) {
+		out, in := unsafe.Slice(dst, vectors*samples.Lanes), unsafe.Slice(x, vectors*samples.Lanes)
+		if fast != nil && anglesFit(out[:samples.Lanes], in, samples) {
+			fast(dst, x, y, soon, vectors, yStep)
+			return
+		}
+		for i, angle := range in {
+			out[i] = F(exact(float64(angle)))
 		}
 	}
 }
 
-func choose[T tensor.Element](when bool, a, b T) T {
-	if when {
-		return a
+// anglesFit borrows one vector of memory, which may be the start of angles.
+func anglesFit[F kernel.Float](borrowed, angles []F, samples *kernel.Samples[F]) bool {
+	var saved [maxLanes]F
+	copy(saved[:], borrowed)
+	samples.Peak(&borrowed[0], &angles[0], len(angles)/len(borrowed))
+	fit := true
+	for _, peak := range borrowed {
+		fit = fit && peak <= kernel.MaxAngle
 	}
-	return b
+	copy(borrowed, saved[:])
+	return fit
 }
 
-func evaluateStep[T tensor.Element](op tensor.Op, x, y T) T {
-	whole := tensor.TypeOf[T]() == tensor.Int32
-	switch op {
-	case tensor.OpNeg:
-		return -x
-	case tensor.OpAbs:
-		return max(x, -x)
-	case tensor.OpSquare:
-		return x * x
-	case tensor.OpReLU:
-		return choose(x > 0, x, 0)
-	case tensor.OpHeaviside:
-		return choose[T](x > 0, 1, 0)
-	case tensor.OpAdd:
-		return x + y
-	case tensor.OpSub:
-		return x - y
-	case tensor.OpRSub:
-		return y - x
-	case tensor.OpMul:
-		return x * y
-	case tensor.OpRDiv:
-		x, y = y, x
-		fallthrough
-	case tensor.OpDiv:
-		if whole && y == 0 {
-			return 0
-		}
-		return x / y
-	case tensor.OpMax:
-		return choose(x >= y, x, y)
-	case tensor.OpMin:
-		return choose(x <= y, x, y)
-	case tensor.OpBelow:
-		return choose[T](x >= y, 0, 1)
-	case tensor.OpAbove:
-		return choose[T](x <= y, 0, 1)
-	case tensor.OpWhere:
-		return choose(y != 0, x, 0)
-	case tensor.OpUnless:
-		return choose(y == 0, x, 0)
-	case tensor.OpSet:
-		return y
+// A tail holds the elements that are left after the last whole vector.
+type tail[T tensor.Element] struct{ x, y [maxLanes]T }
+
+// run sets dst to op of x and y, where y may be a scalarOperand. A partial vector
+// goes through the same code, so no result depends on its position.
+func (k *tensorKernels[T]) run(op tensor.Op, dst, x, y []T, soon *T, tail *tail[T]) {
+	yStep := 0
+	if len(y) >= len(dst) {
+		yStep = k.lanes * sizeOf[T]()
 	}
-	v := float64(x)
-	switch op {
-	case tensor.OpSigmoid:
-		v = 1 / (1 + math.Exp(-v))
-	case tensor.OpDB:
-		v = 20 * math.Log10(math.Abs(v))
-	case tensor.OpPowerDB:
-		v = 10 * math.Log10(v)
-	case tensor.OpHypot:
-		v = math.Hypot(v, float64(y))
-	default:
-		v = [...]func(float64) float64{math.Sqrt, math.Exp, math.Log, math.Sin, math.Cos, math.Tan, math.Sinh, math.Cosh, math.Tanh}[op-tensor.OpSqrt](v)
+	whole := len(dst) &^ (k.lanes - 1)
+	if x = x[:len(dst)]; whole > 0 {
+		k.steps[op](&dst[0], &x[0], &y[0], soon, int(uint32(whole)/uint32(k.lanes)), yStep)
 	}
-	if whole {
-		return T(saturate(float64(float32(v))))
+	if whole == len(dst) {
+		return
 	}
-	return T(v)
+	if yStep > 0 {
+		y = y[whole:len(dst)]
+	}
+	clear(tail.x[copy(tail.x[:], x[whole:]):])
+	copy(tail.y[:], y)
+	k.steps[op](&tail.x[0], &tail.x[0], &tail.y[0], soon, 1, yStep)
+	copy(dst[whole:], tail.x[:])
 }

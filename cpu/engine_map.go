@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/spectrum/spectrum/signal/tensor"
+import (
+	"slices"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
 
 const (
 	// tileSize is how many elements go through a chain together. A tile of each
@@ -12,6 +16,10 @@ const (
 
 	// grainSize is the fewest elements that are worth waking another core for.
 	grainSize = 1 << 15
+
+	// streamBytes is the size from which a result is too large to stay in a cache.
+	// Writing it past the caches saves reading each line first.
+	streamBytes = 16 << 20
 )
 
 // A mapping is a map job cut into tiles. A tile spans the last axis and one other.
@@ -22,21 +30,29 @@ type mapping[T tensor.Element] struct {
 	rows, columns int // of a whole tile
 	down, across  int // tiles along rowAxis and along the last axis
 	scalars       [tensor.MaxSteps]scalarOperand[T]
-	buffers       perWorker[tileBuffers[T]]
+	prefetcher    int // the step that fetches the next tile
+	streaming     bool
+	workers       workforce[tileBuffers[T]]
 }
 
 // tileBuffers hold the running value, and an operand that is not dense in memory.
-type tileBuffers[T tensor.Element] struct{ value, operand [tileSize]T }
+type tileBuffers[T tensor.Element] struct {
+	value, operand [tileSize]T
+	repeated       scalarOperand[T]
+	tail           tail[T]
+}
 
 func (e *typedEngine[T, W]) runMap(job tensor.MapJob) {
 	m := e.maps.get()
-	m.MapJob, m.kernels = job, &e.kernels
+	m.MapJob, m.kernels = job, e.kernels
 	for i, step := range m.Program[:m.Steps] {
 		m.scalars[i].set(T(step.Value))
 	}
-	m.buffers.reserve()
 	tiles := m.cut()
-	spread(m, tiles, piecesOf(grainSize, m.rows*m.columns))
+	m.prefetcher = slices.IndexFunc(m.Program[:m.Steps], func(step tensor.Instruction) bool { return step.Op >= tensor.OpSqrt && !step.Op.Binary() })
+	m.prefetcher = max(m.prefetcher, 0)
+	m.streaming = m.kernels.stream != nil && tiles*m.rows*m.columns >= streamBytes/sizeOf[T]() && m.In[0].Buffer != m.Dst.Buffer
+	m.workers.spread(m, e.threads, tiles, ceilDiv(grainSize, m.rows*m.columns))
 	m.MapJob = tensor.MapJob{}
 	e.maps.put(m)
 }
@@ -52,9 +68,9 @@ func (m *mapping[T]) cut() int {
 			m.columns = min(m.columns, max(crossTile, tileSize/m.Shape[axis]))
 		}
 		m.rows = min(m.Shape[m.rowAxis], tileSize/m.columns)
-		m.down = piecesOf(m.Shape[m.rowAxis], m.rows)
+		m.down = ceilDiv(m.Shape[m.rowAxis], m.rows)
 	}
-	m.across = piecesOf(m.Shape[last], m.columns)
+	m.across = ceilDiv(m.Shape[last], m.columns)
 	tiles := m.down * m.across
 	for axis, length := range m.Shape[:last] {
 		if axis != m.rowAxis {
@@ -85,8 +101,8 @@ type tile struct {
 	rows, columns int
 }
 
-func (m *mapping[T]) runPieces(worker, lo, hi int) {
-	buffers, last := m.buffers.of(worker), m.Rank-1
+func (m *mapping[T]) runPieces(buffers *tileBuffers[T], lo, hi int) {
+	last := m.Rank - 1
 	t := tile{rows: 1}
 	for piece := lo; piece < hi; piece++ {
 		rest := piece / m.across
@@ -111,40 +127,60 @@ func (m *mapping[T]) runTile(t *tile, buffers *tileBuffers[T]) {
 	out, memory := m.locate(&m.Dst, t), memoryOf[T](&m.Dst)
 	working := buffers.value[:n]
 	result := working
-	if out.dense() {
+	if out.dense() && !m.streaming {
 		result = memory[out.offset:][:n]
 	}
-	value := working
+	value, next, nextOperand := working, &working[0], &working[0]
 	switch {
 	case m.Steps == 0:
-		value = m.fetch(&m.In[0], t, result)
+		value, nextOperand = m.fetch(&m.In[0], t, result, buffers)
 	case m.Inputs > 0:
-		value = m.fetch(&m.In[0], t, working)
+		value, next = m.fetch(&m.In[0], t, working, buffers)
 	}
 	for i, step := range m.Program[:m.Steps] {
 		if i == m.Steps-1 {
 			working = result
 		}
-		if step.Input == 0 {
-			m.kernels.withScalar(step.Op, working, value, &m.scalars[i])
-		} else {
-			m.kernels.withVector(step.Op, working, value, m.fetch(&m.In[step.Input], t, buffers.operand[:n]))
+		y, soon := m.scalars[i][:], &working[0]
+		if step.Input > 0 {
+			y, nextOperand = m.fetch(&m.In[step.Input], t, buffers.operand[:n], buffers)
 		}
+		if i == m.prefetcher {
+			soon = next
+		}
+		m.kernels.run(step.Op, working, value, y, soon, &buffers.tail)
 		value = working
 	}
-	if !out.dense() || &value[0] != &result[0] {
+	switch {
+	case !out.dense():
 		copyRectangle(memory, out, value, out.packed())
+	case m.streaming:
+		m.stream(memory[out.offset:][:n], value, nextOperand)
+	case &value[0] != &result[0]:
+		copy(result, value)
 	}
 }
 
-// fetch returns the tile of an input: its own memory if it can, and else buffer, filled.
-func (m *mapping[T]) fetch(in *tensor.Operand, t *tile, buffer []T) []T {
-	from := m.locate(in, t)
+// stream copies x to dst, and bypasses the caches for the whole lines of it.
+func (m *mapping[T]) stream(dst, x []T, soon *T) {
+	head := copy(dst, x[:min(len(x), int(-uintptr(pointer(dst))%cacheLine)/sizeOf[T]())])
+	body := (len(x) - head) &^ (cacheLine/sizeOf[T]() - 1)
+	if body > 0 {
+		m.kernels.stream(&dst[head], &x[head], soon, body/m.kernels.lanes)
+	}
+	copy(dst[head+body:], x[head+body:])
+}
+
+// fetch returns the tile of an input: its own memory if it can, and else buffer,
+// filled. It also guesses where the next tile starts.
+func (m *mapping[T]) fetch(in *tensor.Operand, t *tile, buffer []T, buffers *tileBuffers[T]) (values []T, next *T) {
+	from, n := m.locate(in, t), len(buffer)
 	switch {
 	case in.Type == m.Dst.Type && from.dense():
-		return memoryOf[T](in)[from.offset:][:len(buffer)]
+		memory := memoryOf[T](in)[from.offset:]
+		return memory[:n], &memory[min(n, len(memory)-1)]
 	case in.Type == m.Dst.Type:
-		copyRectangle(buffer, from.packed(), memoryOf[T](in), from)
+		m.gather(buffer, memoryOf[T](in), from, buffers)
 	case in.Type == tensor.Float32:
 		convertRectangle(buffer, memoryOf[float32](in), from)
 	case in.Type == tensor.Int32:
@@ -152,7 +188,33 @@ func (m *mapping[T]) fetch(in *tensor.Operand, t *tile, buffer []T) []T {
 	default:
 		convertRectangle(buffer, memoryOf[float64](in), from)
 	}
-	return buffer
+	return buffer, &buffer[0]
+}
+
+// gather packs a rectangle into dst. Vector code takes long rows of one repeated
+// value, of values in reverse, and of every other value, as in stereo or complex samples.
+func (m *mapping[T]) gather(dst, src []T, from rectangle, buffers *tileBuffers[T]) {
+	k, stride := m.kernels, from.columnStride
+	if from.columns < 4*maxLanes || stride != 0 && stride != -1 && stride != 2 {
+		copyRectangle(dst, from.packed(), src, from)
+		return
+	}
+	for row := range from.rows {
+		line, at, vectors := dst[row*from.columns:][:from.columns], from.offset+row*from.rowStride, from.columns/k.lanes
+		switch stride {
+		case 0:
+			buffers.repeated.set(src[at])
+			k.steps[tensor.OpSet](&line[0], &line[0], &buffers.repeated[0], &line[0], vectors, 0)
+		case -1:
+			k.backward(&line[0], &src[at], vectors)
+		case 2:
+			vectors = min(vectors, (len(src)-at)/2/k.lanes) // the last pair may lack its second
+			k.evens(&line[0], &src[at], vectors)
+		}
+		for i := vectors * k.lanes; i < len(line); i++ {
+			line[i] = src[at+i*stride]
+		}
+	}
 }
 
 func (m *mapping[T]) locate(o *tensor.Operand, t *tile) rectangle {

@@ -10,18 +10,22 @@ import (
 type picking[T tensor.Element] struct {
 	tensor.PickJob
 	outside atomic.Bool
+	workers workforce[struct{}]
 }
 
 func (e *typedEngine[T, W]) runPick(job tensor.PickJob) error {
-	p := &picking[T]{PickJob: job}
-	spread(p, job.Outer*job.Inner, grainSize/4)
-	if p.outside.Load() {
+	p := e.picks.get()
+	defer e.picks.put(p)
+	p.PickJob = job
+	p.workers.spread(p, e.threads, job.Outer*job.Inner, grainSize/4)
+	p.PickJob = tensor.PickJob{}
+	if p.outside.Swap(false) {
 		return tensor.ErrIndex
 	}
 	return nil
 }
 
-func (p *picking[T]) runPieces(_, lo, hi int) {
+func (p *picking[T]) runPieces(_ *struct{}, lo, hi int) {
 	wide, narrow := elementsOf[T](&p.Wide), elementsOf[T](&p.Narrow)[lo:hi]
 	length, inner := p.Length, p.Inner
 	block, column := lo/inner*length*inner, lo%inner

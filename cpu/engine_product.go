@@ -1,18 +1,17 @@
 package cpu
 
 import (
-	"runtime"
-
+	"github.com/spectrum/spectrum/cpu/internal/kernel"
 	"github.com/spectrum/spectrum/signal/tensor"
 )
 
 // A block of B, productDepth by productWidth, is packed to stay in L2. A band of
 // a few rows of A, packed to stay in L1, then sweeps across it tile by tile.
 const (
-	productDepth   = 256
+	productDepth   = kernel.BandPitch
 	productBytes   = 256 << 10 // of the block of B
 	maxTileRows    = 12
-	maxTileColumns = 64
+	maxTileColumns = 32
 )
 
 // A multiplication is a product job cut into rectangles of the result.
@@ -22,34 +21,34 @@ type multiplication[T tensor.Element] struct {
 	alpha, beta   scalarOperand[T]
 	rows, columns int // of a piece
 	across        int
-	buffers       perWorker[productBuffers[T]]
+	workers       workforce[productBuffers[T]]
 }
 
 type productBuffers[T tensor.Element] struct {
 	block [productBytes / 4]T
 	band  [maxTileRows * productDepth]T
 	edge  [maxTileRows * maxTileColumns]T
+	tail  tail[T]
 }
 
 func (e *typedEngine[T, W]) runProduct(job tensor.ProductJob) {
-	p := e.gemms.get()
-	p.ProductJob, p.kernels = job, &e.kernels
+	p := e.products.get()
+	p.ProductJob, p.kernels = job, e.kernels
 	p.alpha.set(T(job.Alpha))
 	p.beta.set(T(job.Beta))
 	tileRows, tileColumns := e.kernels.tileRows, e.kernels.tileColumns
 	p.columns = min(p.N, productBytes/productDepth/job.Dst.Type.Size()/tileColumns*tileColumns)
-	p.across = piecesOf(p.N, p.columns)
+	p.across = ceilDiv(p.N, p.columns)
 	// Each piece packs its blocks of B anew, so rows are cut only to keep cores busy.
-	down := piecesOf(4*runtime.GOMAXPROCS(0), p.across)
-	p.rows = max(piecesOf(p.M, down*tileRows), 8) * tileRows
-	p.buffers.reserve()
-	spread(p, piecesOf(p.M, p.rows)*p.across, piecesOf(32*grainSize, min(p.M, p.rows)*p.columns*p.K))
+	down := ceilDiv(4*e.threads, p.across)
+	p.rows = max(ceilDiv(p.M, down*tileRows), 8) * tileRows
+	p.workers.spread(p, e.threads, ceilDiv(p.M, p.rows)*p.across, ceilDiv(32*grainSize, min(p.M, p.rows)*p.columns*p.K))
 	p.ProductJob = tensor.ProductJob{}
-	e.gemms.put(p)
+	e.products.put(p)
 }
 
-func (p *multiplication[T]) runPieces(worker, lo, hi int) {
-	buffers, tileRows := p.buffers.of(worker), p.kernels.tileRows
+func (p *multiplication[T]) runPieces(buffers *productBuffers[T], lo, hi int) {
+	tileRows := p.kernels.tileRows
 	for piece := lo; piece < hi; piece++ {
 		top, left := piece/p.across*p.rows, piece%p.across*p.columns
 		bottom, width := min(top+p.rows, p.M), min(p.columns, p.N-left)
@@ -60,9 +59,9 @@ func (p *multiplication[T]) runPieces(worker, lo, hi int) {
 				height := min(tileRows, bottom-row)
 				out := rectangle{p.Dst.Offset + row*p.N + left, height, width, p.N, 1}
 				if k == 0 {
-					p.applyBeta(out)
+					p.applyBeta(out, buffers)
 				}
-				p.packBand(buffers.band[:], row, height, k, depth)
+				p.packBand(buffers, row, height, k, depth)
 				p.sweep(out, depth, buffers)
 			}
 		}
@@ -87,22 +86,23 @@ func (p *multiplication[T]) packBlock(block []T, k, depth, left, width int) {
 }
 
 // packBand lays out alpha times some rows of A, productDepth apart.
-func (p *multiplication[T]) packBand(band []T, row, height, k, depth int) {
+func (p *multiplication[T]) packBand(buffers *productBuffers[T], row, height, k, depth int) {
+	band := buffers.band[:]
 	copyRectangle(band, rectangle{0, height, depth, productDepth, 1}, memoryOf[T](&p.A), part(&p.A, row, height, k, depth))
 	clear(band[height*productDepth : p.kernels.tileRows*productDepth])
 	for i := 0; i < height && p.Alpha != 1; i++ {
 		values := band[i*productDepth:][:depth]
-		p.kernels.withScalar(tensor.OpMul, values, values, &p.alpha)
+		p.kernels.run(tensor.OpMul, values, values, p.alpha[:], &values[0], &buffers.tail)
 	}
 }
 
-func (p *multiplication[T]) applyBeta(out rectangle) {
+func (p *multiplication[T]) applyBeta(out rectangle, buffers *productBuffers[T]) {
 	for i := 0; i < out.rows && p.Beta != 1; i++ {
 		values := memoryOf[T](&p.Dst)[out.offset+i*out.rowStride:][:out.columns]
 		if p.Beta == 0 {
 			clear(values)
 		} else {
-			p.kernels.withScalar(tensor.OpMul, values, values, &p.beta)
+			p.kernels.run(tensor.OpMul, values, values, p.beta[:], &values[0], &buffers.tail)
 		}
 	}
 }
@@ -111,15 +111,15 @@ func (p *multiplication[T]) applyBeta(out rectangle) {
 func (p *multiplication[T]) sweep(out rectangle, depth int, buffers *productBuffers[T]) {
 	dst, rows, columns := memoryOf[T](&p.Dst), p.kernels.tileRows, p.kernels.tileColumns
 	for column := 0; column < out.columns; column += columns {
-		panel := buffers.block[column*depth:]
+		panel := &buffers.block[column*depth]
 		t := rectangle{out.offset + column, out.rows, min(columns, out.columns-column), out.rowStride, 1}
 		if t.rows == rows && t.columns == columns {
-			p.kernels.multiplyTile(dst[t.offset:], t.rowStride, buffers.band[:], panel, depth)
+			p.kernels.multiplyTile(&dst[t.offset], &buffers.band[0], panel, t.rowStride*sizeOf[T](), depth/4, depth%4)
 			continue
 		}
 		edge := rectangle{0, t.rows, t.columns, columns, 1}
 		copyRectangle(buffers.edge[:], edge, dst, t)
-		p.kernels.multiplyTile(buffers.edge[:], columns, buffers.band[:], panel, depth)
+		p.kernels.multiplyTile(&buffers.edge[0], &buffers.band[0], panel, columns*sizeOf[T](), depth/4, depth%4)
 		copyRectangle(dst, t, buffers.edge[:], edge)
 	}
 }

@@ -33,7 +33,7 @@ type reduction[T tensor.Element, W float64 | int64] struct {
 	strips, sections int
 	sectionRows      int
 	partial          outcome[W] // by section, then by element of Dst
-	buffers          perWorker[stripBuffers[T, W]]
+	workers          workforce[stripBuffers[T, W]]
 }
 
 // An outcome is the result so far for some columns, and the position of each extreme.
@@ -50,21 +50,21 @@ type stripBuffers[T tensor.Element, W float64 | int64] struct {
 	folded    [stripWidth]T
 	values    [stripWidth]W
 	positions [stripWidth]int32
+	tail      tail[T]
 }
 
 func (e *typedEngine[T, W]) runReduce(job tensor.ReduceJob) {
 	r := e.reduces.get()
-	r.ReduceJob, r.kernels, r.indexed = job, &e.kernels, job.Index.Buffer != nil
+	r.ReduceJob, r.kernels, r.indexed = job, e.kernels, job.Index.Buffer != nil
 	r.chooseOp()
-	r.strips = piecesOf(r.Inner, stripWidth)
+	r.strips = ceilDiv(r.Inner, stripWidth)
 	width := min(r.Inner, stripWidth)
-	r.sectionRows = max(piecesOf(r.Length, piecesOf(enoughPieces, r.Outer*r.strips)), grainSize/width, foldDepth)
-	r.sections = piecesOf(r.Length, r.sectionRows)
+	r.sectionRows = max(ceilDiv(r.Length, ceilDiv(enoughPieces, r.Outer*r.strips)), grainSize/width, foldDepth)
+	r.sections = ceilDiv(r.Length, r.sectionRows)
 	if n := r.sections * r.Outer * r.Inner; r.sections > 1 && n > len(r.partial.values) {
 		r.partial = outcome[W]{make([]W, n), make([]int32, n)}
 	}
-	r.buffers.reserve()
-	spread(r, r.Outer*r.sections*r.strips, piecesOf(grainSize, min(r.Length, r.sectionRows)*width))
+	r.workers.spread(r, e.threads, r.Outer*r.sections*r.strips, ceilDiv(grainSize, min(r.Length, r.sectionRows)*width))
 	if r.sections > 1 {
 		r.joinSections()
 	}
@@ -86,8 +86,8 @@ func (r *reduction[T, W]) chooseOp() {
 	r.neutral.set(T(neutral))
 }
 
-func (r *reduction[T, W]) runPieces(worker, lo, hi int) {
-	buffers, src := r.buffers.of(worker), elementsOf[T](&r.Src)
+func (r *reduction[T, W]) runPieces(buffers *stripBuffers[T, W], lo, hi int) {
+	src := elementsOf[T](&r.Src)
 	if r.Inner == 1 && r.Length < shortAxis {
 		r.reduceShortRows(buffers, src, lo, hi)
 		return
@@ -145,7 +145,7 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 		together *= 2
 	}
 	for row := first; row < end; row += together * foldDepth {
-		folded := r.fold(buffers.folded[:together*width], x[row*r.Inner:], min(together*foldDepth, end-row), together)
+		folded := r.fold(buffers, x[row*r.Inner:], min(together*foldDepth, end-row), together, width)
 		for ; len(folded) > 0; folded = folded[width:] {
 			absorb(r.op, out, folded, 1, row)
 		}
@@ -161,17 +161,21 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 
 // fold combines rows of x, some together at a time, with vector code. It returns
 // the few rows that are left. The accumulator is the second operand, which skips NaN.
-func (r *reduction[T, W]) fold(acc, x []T, rows, together int) []T {
-	width := len(acc) / together
-	r.kernels.withScalar(tensor.OpSet, acc, acc, &r.neutral)
+func (r *reduction[T, W]) fold(buffers *stripBuffers[T, W], x []T, rows, together, width int) []T {
+	acc := buffers.folded[:together*width]
+	sofar, ahead := r.neutral[:], max(together*r.Inner, tileSize)
 	for row := 0; row < rows; row += together {
-		n := min(together, rows-row) * width
-		r.kernels.withVector(r.op, acc[:n], x[row*r.Inner:][:n], acc[:n])
+		n, values := min(together, rows-row)*width, x[row*r.Inner:]
+		r.kernels.run(r.op, acc[:n], values, sofar, &values[min(ahead, len(values)-1)], &buffers.tail)
+		sofar = acc
 	}
-	for ; together > 1 && len(acc) >= 2*vectorQuantum; together /= 2 {
+	if rows < together {
+		return acc[:rows*width]
+	}
+	for ; together > 1 && len(acc) >= 2*r.kernels.lanes; together /= 2 {
 		upper := acc[len(acc)/2:]
 		acc = acc[:len(upper)]
-		r.kernels.withVector(r.op, acc, upper, acc)
+		r.kernels.run(r.op, acc, upper, acc, &acc[0], &buffers.tail)
 	}
 	return acc
 }

@@ -10,6 +10,7 @@ import (
 // rowTable is the CPU's side of a row search.
 type rowTable struct {
 	signal.TextTable
+	threads  int
 	searches [signal.MaxSearches]rowSearch
 }
 
@@ -17,21 +18,22 @@ type rowTable struct {
 type rowSearch struct {
 	table         *signal.TextTable
 	phrase, marks []byte
+	workers       workforce[struct{}]
 }
 
 func (e *engine) LoadRows(table signal.TextTable) (signal.RowTable, signal.Timing, error) {
-	t := &rowTable{TextTable: table}
+	t := &rowTable{TextTable: table, threads: e.whole.threads}
 	for slot := range t.searches {
 		t.searches[slot] = rowSearch{table: &t.TextTable, marks: make([]byte, table.Rows())}
 	}
-	return t, signal.Timing{Backend: "cpu"}, nil
+	return t, signal.Timing{Backend: backendName}, nil
 }
 
 func (t *rowTable) Submit(slot int, phrase []byte) func() ([]byte, signal.Timing, error) {
 	return func() ([]byte, signal.Timing, error) {
 		start, search := time.Now(), &t.searches[slot]
 		search.phrase = phrase
-		spread(search, t.Rows(), piecesOf(4*grainSize, t.Width))
+		search.workers.spread(search, t.threads, t.Rows(), ceilDiv(4*grainSize, t.Width))
 		return search.marks, signal.Timing{Kernel: time.Since(start)}, nil
 	}
 }
@@ -40,7 +42,7 @@ func (t *rowTable) Close() {}
 
 // runPieces searches the rows as one text, which keeps the vector code of
 // bytes.Index running through rows that do not match.
-func (s *rowSearch) runPieces(_, lo, hi int) {
+func (s *rowSearch) runPieces(_ *struct{}, lo, hi int) {
 	width := s.table.Width
 	text := s.table.Text[:hi*width]
 	clear(s.marks[lo:hi])

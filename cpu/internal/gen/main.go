@@ -18,6 +18,7 @@ func families() []ir.Family {
 		fftFamily(),
 		spectrumFamily(),
 		samplesFamily(),
+		tensorFamily(),
 	}
 }
 

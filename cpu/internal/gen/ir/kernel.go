@@ -226,6 +226,10 @@ func (k *Kernel) Load(a Addr) *Vec { return k.value(instr{kind: load, addr: a}) 
 // Store writes v to a.
 func (k *Kernel) Store(a Addr, v *Vec) { k.emit(instr{kind: store, addr: a, args: []*Vec{v}}) }
 
+// Stream is Store past the caches on x86, where a must be aligned, and other cores
+// may not see the value until this one has done an atomic operation.
+func (k *Kernel) Stream(a Addr, v *Vec) { k.emit(instr{kind: store, addr: a, args: []*Vec{v}, imm: 1}) }
+
 // Prefetch asks for the cache line at a, which need not be valid.
 func (k *Kernel) Prefetch(a Addr) {
 	if k.ISA != Go {

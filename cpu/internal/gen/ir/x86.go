@@ -80,7 +80,7 @@ func (x *x86) vector(p placed) {
 		places, _ := x.frame()
 		x.printf("VBROADCASTS[S|D] %s, %s", places[p.param], names[0])
 	case store:
-		x.printf("VMOVUPS %s, %s", names[1], x.address(p.addr, 0))
+		x.printf("%s %s, %s", [...]string{"VMOVUPS", "VMOVNTPS"}[p.imm], names[1], x.address(p.addr, 0))
 	case prefetch:
 		x.printf("PREFETCHT0 %s", x.address(p.addr, 0))
 	case move:

@@ -1,0 +1,20 @@
+package kernel
+
+// MaxAngle is the largest argument that the trigonometric kernels of [Tensor] reduce precisely.
+const MaxAngle = 1 << 20
+
+// BandPitch is the distance, in floats, between rows of the first factor of MultiplyTile.
+const BandPitch = 256
+
+// TileShape returns the size of the tile that MultiplyTile adds to. It fills most registers.
+func TileShape[F Float](isa ISA) (rows, columns int) {
+	switch lanes := Lanes[F](isa); isa {
+	case AVX512:
+		return 12, 2 * lanes
+	case AVX2:
+		return 6, 2 * lanes
+	case NEON:
+		return 6, 4 * lanes
+	}
+	return 3, 3
+}
