@@ -1,0 +1,57 @@
+"""Times NumPy or PyTorch for the Go program beside this file.
+
+Each line of input is a count and a statement. The answer is the seconds that
+one run took, of that many in a row.
+"""
+import sys
+import time
+
+if sys.argv[1] == "numpy":
+    import numpy as np
+    import scipy
+    from numpy.lib.stride_tricks import sliding_window_view
+    from scipy.special import expit
+
+    print(f"NumPy {np.__version__}, SciPy {scipy.__version__}", flush=True)
+
+    def wait():
+        pass
+
+    def uniform(dtype, *shape):
+        scale = 1000 if dtype == "int32" else 1
+        return (np.random.default_rng().uniform(0.1, 4, shape) * scale).astype(dtype)
+
+else:
+    import torch
+
+    torch.backends.cuda.matmul.allow_tf32 = False
+    print(f"PyTorch {torch.__version__}", flush=True)
+    wait = torch.cuda.synchronize
+
+    def uniform(dtype, *shape):
+        scale = 1000 if dtype == "int32" else 1
+        return (torch.empty(shape, device="cuda").uniform_(0.1, 4) * scale).to(getattr(torch, dtype))
+
+
+def prepare(dtype, side):
+    """Makes the arrays that operands in jobs.go describes."""
+    global n, x, y, r, s, v, w, one, i, j, images, columns
+    n = side
+    x, y, r, s = (uniform(dtype, n, n) for _ in range(4))
+    v, w, one = uniform(dtype, n), uniform(dtype, n), uniform(dtype, 1)
+    if sys.argv[1] == "numpy":
+        i, j = np.random.default_rng().integers(0, 4, (n * n // 4, 1)), np.zeros(n, np.intp)
+        images, columns = uniform(dtype, 4, 4, n // 16, n // 16), uniform(dtype, 36, n * n // 64)
+    else:
+        j = torch.zeros(n, dtype=torch.int64, device="cuda")
+
+
+for line in sys.stdin:
+    count, statement = line.split(" ", 1)
+    code = compile(statement, "job", "exec")
+    wait()
+    start = time.perf_counter()
+    for _ in range(int(count)):
+        exec(code)
+    wait()
+    print((time.perf_counter() - start) / int(count), flush=True)
