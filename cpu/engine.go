@@ -16,12 +16,13 @@ type engine struct {
 
 // A typedEngine runs the jobs of element type T, whose sums it keeps in W.
 type typedEngine[T tensor.Element, W float64 | int64] struct {
-	threads  int
-	kernels  *tensorKernels[T]
-	maps     recycler[mapping[T]]
-	reduces  recycler[reduction[T, W]]
-	picks    recycler[picking[T]]
-	products recycler[multiplication[T]]
+	threads     int
+	kernels     *tensorKernels[T]
+	maps        recycler[mapping[T]]
+	reduces     recycler[reduction[T, W]]
+	picks       recycler[picking[T]]
+	projections recycler[projection[T, W]]
+	products    recycler[multiplication[T]]
 }
 
 // primitives is a typedEngine of any type.

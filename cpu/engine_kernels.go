@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
@@ -29,13 +30,23 @@ type tensorKernels[T tensor.Element] struct {
 	stream          func(dst, x, soon *T, vectors int) // may be nil
 	evens, backward func(dst, x *T, vectors int)
 
+	// Only the float types have these.
+	sum, largest, smallest func(dst, x *T, quads, rest int)
+	dot                    func(dst, x, y *T, quads, rest int)
+	addScaled              func(dst, x, soon *T, vectors int, scale T)
+	deal                   func(dst, x, soon *T, pieces, pitch int)
+
 	tileRows, tileColumns int
 	multiplyTile          func(dst, band, panel *T, pitch, quads, rest int)
 }
 
 func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 	v, samples := kernel.NewTensor[F](isa), toolkitOf[F](isa).samples
-	k := &tensorKernels[F]{lanes: v.Lanes, stream: v.Stream, evens: v.Evens, backward: v.Backward, multiplyTile: v.MultiplyTile}
+	k := &tensorKernels[F]{
+		lanes: v.Lanes, stream: v.Stream, evens: v.Evens, backward: v.Backward,
+		sum: v.Sum, largest: v.Largest, smallest: v.Smallest,
+		dot: v.Dot, addScaled: v.AddScaled, deal: v.Deal, multiplyTile: v.MultiplyTile,
+	}
 	k.tileRows, k.tileColumns = kernel.TileShape[F](isa)
 	k.steps = [tensor.NumOps]stepKernel[F]{
 		tensor.OpNeg: v.Neg, tensor.OpAbs: v.Abs, tensor.OpSquare: v.Square, tensor.OpReLU: v.ReLU,
@@ -81,6 +92,9 @@ func anglesFit[F kernel.Float](borrowed, angles []F, samples *kernel.Samples[F])
 	return fit
 }
 
+// vectorsIn returns how many whole vectors n elements make.
+func (k *tensorKernels[T]) vectorsIn(n int) int { return n >> bits.TrailingZeros(uint(k.lanes)) }
+
 // A tail holds the elements that are left after the last whole vector.
 type tail[T tensor.Element] struct{ x, y [maxLanes]T }
 
@@ -93,7 +107,7 @@ func (k *tensorKernels[T]) run(op tensor.Op, dst, x, y []T, soon *T, tail *tail[
 	}
 	whole := len(dst) &^ (k.lanes - 1)
 	if x = x[:len(dst)]; whole > 0 {
-		k.steps[op](&dst[0], &x[0], &y[0], soon, int(uint32(whole)/uint32(k.lanes)), yStep)
+		k.steps[op](&dst[0], &x[0], &y[0], soon, k.vectorsIn(whole), yStep)
 	}
 	if whole == len(dst) {
 		return

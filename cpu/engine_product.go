@@ -32,6 +32,10 @@ type productBuffers[T tensor.Element] struct {
 }
 
 func (e *typedEngine[T, W]) runProduct(job tensor.ProductJob) {
+	if min(job.M, job.N) == 1 {
+		e.runProjection(job)
+		return
+	}
 	p := e.products.get()
 	p.ProductJob, p.kernels = job, e.kernels
 	p.alpha.set(T(job.Alpha))
@@ -75,8 +79,16 @@ func part(o *tensor.Operand, row, rows, column, columns int) rectangle {
 
 // packBlock lays out a block of B as dense panels, each as wide as a tile.
 func (p *multiplication[T]) packBlock(block []T, k, depth, left, width int) {
-	step := p.kernels.tileColumns
-	for column := 0; column < width; column += step {
+	step, column := p.kernels.tileColumns, 0
+	if whole := part(&p.B, k, depth, left, width); whole.columnStride == 1 && p.kernels.deal != nil {
+		b := memoryOf[T](&p.B)
+		for row := range depth {
+			at, soon := whole.offset+row*whole.rowStride, whole.offset+min(row+2, depth-1)*whole.rowStride
+			p.kernels.deal(&block[row*step], &b[at], &b[soon], width/step, step*depth*sizeOf[T]())
+		}
+		column = width / step * step
+	}
+	for ; column < width; column += step {
 		from := part(&p.B, k, depth, left+column, min(step, width-column))
 		if from.columns < step {
 			clear(block[column*depth:][:step*depth])

@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"math"
-	"slices"
 
 	"github.com/spectrum/spectrum/signal/tensor"
 )
@@ -28,6 +27,7 @@ type reduction[T tensor.Element, W float64 | int64] struct {
 	tensor.ReduceJob
 	kernels          *tensorKernels[T]
 	op               tensor.Op
+	foldRow          func(dst, x *T, quads, rest int) // may be nil
 	neutral          scalarOperand[T]
 	indexed          bool
 	strips, sections int
@@ -74,11 +74,13 @@ func (e *typedEngine[T, W]) runReduce(job tensor.ReduceJob) {
 
 func (r *reduction[T, W]) chooseOp() {
 	neutral := 0.0
-	switch r.op = tensor.OpAdd; r.Kind {
+	switch r.Kind {
 	case tensor.Largest:
-		r.op, neutral = tensor.OpMax, math.Inf(-1)
+		r.op, r.foldRow, neutral = tensor.OpMax, r.kernels.largest, math.Inf(-1)
 	case tensor.Smallest:
-		r.op, neutral = tensor.OpMin, math.Inf(1)
+		r.op, r.foldRow, neutral = tensor.OpMin, r.kernels.smallest, math.Inf(1)
+	default:
+		r.op, r.foldRow = tensor.OpAdd, r.kernels.sum
 	}
 	if r.Src.Type == tensor.Int32 {
 		neutral = float64(saturate(neutral))
@@ -88,8 +90,8 @@ func (r *reduction[T, W]) chooseOp() {
 
 func (r *reduction[T, W]) runPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	src := elementsOf[T](&r.Src)
-	if r.Inner == 1 && r.Length < shortAxis {
-		r.reduceShortRows(buffers, src, lo, hi)
+	if r.Inner == 1 {
+		r.reduceRows(buffers, src, lo, hi)
 		return
 	}
 	for piece := lo; piece < hi; piece++ {
@@ -107,22 +109,6 @@ func (r *reduction[T, W]) runPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	}
 }
 
-// shortAxis is the number of values under which plain loops beat calls to vector code.
-const shortAxis = 64
-
-// reduceShortRows does pieces that are a few neighbouring values each, a column at a time.
-func (r *reduction[T, W]) reduceShortRows(buffers *stripBuffers[T, W], src []T, lo, hi int) {
-	for batch := stripWidth / r.Length; lo < hi; lo += batch {
-		n := min(batch, hi-lo)
-		out := outcome[W]{buffers.values[:n], buffers.positions[:n]}
-		r.start(out, 0)
-		for position := range r.Length {
-			absorb(r.op, out, src[lo*r.Length+position:], r.Length, position)
-		}
-		r.finish(lo, out)
-	}
-}
-
 func (r *reduction[T, W]) start(out outcome[W], position int) {
 	for i := range out.values {
 		out.values[i], out.positions[i] = W(r.neutral[0]), int32(position)
@@ -134,9 +120,9 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 	r.start(out, first)
 	width := len(out.values)
 	wideSum := r.Kind == tensor.Average && r.Src.Type == tensor.Int32
-	if wideSum || r.indexed && r.Inner > 1 || (end-first)*width < shortAxis {
+	if wideSum || r.indexed || (end-first)*width < foldDepth {
 		for row := first; row < end; row++ {
-			absorb(r.op, out, x[row*r.Inner:], 1, row)
+			absorb(r.op, out, x[row*r.Inner:], row)
 		}
 		return
 	}
@@ -147,14 +133,7 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 	for row := first; row < end; row += together * foldDepth {
 		folded := r.fold(buffers, x[row*r.Inner:], min(together*foldDepth, end-row), together, width)
 		for ; len(folded) > 0; folded = folded[width:] {
-			absorb(r.op, out, folded, 1, row)
-		}
-	}
-	if r.indexed {
-		// So far the position is only that of the batch which holds the extreme.
-		out.positions[0] += int32(max(slices.Index(x[out.positions[0]:end], T(out.values[0])), 0))
-		if out.values[0] == W(r.neutral[0]) {
-			out.positions[0] = int32(first)
+			absorb(r.op, out, folded, row)
 		}
 	}
 }
@@ -180,25 +159,25 @@ func (r *reduction[T, W]) fold(buffers *stripBuffers[T, W], x []T, rows, togethe
 	return acc
 }
 
-// absorb takes one more value for each column into out. The values are stride apart in x.
-func absorb[T tensor.Element | int64, W float64 | int64](op tensor.Op, out outcome[W], x []T, stride, position int) {
-	values := out.values
+// absorb takes one more value for each column into out.
+func absorb[T tensor.Element | int64, W float64 | int64](op tensor.Op, out outcome[W], x []T, position int) {
+	values, x := out.values, x[:len(out.values)]
 	switch op {
 	case tensor.OpMax:
 		for i, best := range values {
-			if v := W(x[i*stride]); v > best {
+			if v := W(x[i]); v > best {
 				values[i], out.positions[i] = v, int32(position)
 			}
 		}
 	case tensor.OpMin:
 		for i, best := range values {
-			if v := W(x[i*stride]); v < best {
+			if v := W(x[i]); v < best {
 				values[i], out.positions[i] = v, int32(position)
 			}
 		}
 	default:
 		for i := range values {
-			values[i] += W(x[i*stride])
+			values[i] += W(x[i])
 		}
 	}
 }
@@ -207,7 +186,7 @@ func (r *reduction[T, W]) joinSections() {
 	n := r.Outer * r.Inner
 	out := r.partial.slice(0, n)
 	for section := 1; section < r.sections; section++ {
-		absorb(r.op, out, r.partial.values[section*n:], 1, section*r.sectionRows)
+		absorb(r.op, out, r.partial.values[section*n:], section*r.sectionRows)
 	}
 	if r.indexed {
 		for i, position := range out.positions {

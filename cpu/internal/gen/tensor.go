@@ -46,8 +46,8 @@ func tensorFamily() ir.Family {
 			binaryStep("Div", "x/y", formulas.Div),
 			binaryStep("RSub", "y-x", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.Sub(y, x) }),
 			binaryStep("RDiv", "y/x", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.Div(y, x) }),
-			binaryStep("Max", "x where x >= y, else y", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.Select(f.AtLeast(x, y), x, y) }),
-			binaryStep("Min", "x where x <= y, else y", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.Select(f.AtLeast(y, x), x, y) }),
+			binaryStep("Max", "x where x >= y, else y", func(f formulas, x, y *ir.Vec) *ir.Vec { return larger(f.Kernel, x, y) }),
+			binaryStep("Min", "x where x <= y, else y", func(f formulas, x, y *ir.Vec) *ir.Vec { return smaller(f.Kernel, x, y) }),
 			binaryStep("Hypot", "the length of (x, y)", formulas.hypot),
 			binaryStep("Below", "0 where x >= y, else 1", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.Unless(f.AtLeast(x, y), f.Const(1)) }),
 			binaryStep("Above", "0 where x <= y, else 1", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.Unless(f.AtLeast(y, x), f.Const(1)) }),
@@ -55,9 +55,16 @@ func tensorFamily() ir.Family {
 			binaryStep("Unless", "x where y is 0, else 0", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.And(f.Equal(y, f.Const(0)), x) }),
 			binaryStep("Set", "y", func(_ formulas, _, y *ir.Vec) *ir.Vec { return y }),
 
+			fold("Sum", "the sum of x", 0, (*ir.Kernel).Add, false),
+			fold("Dot", "the sum of x*y", 0, (*ir.Kernel).Add, true),
+			fold("Largest", "the largest x, skipping NaN,", math.Inf(-1), larger, false),
+			fold("Smallest", "the smallest x, skipping NaN,", math.Inf(1), smaller, false),
+
 			{Name: "Evens", Describe: evens, Doc: "copies the first of each pair of floats from x to dst."},
 			{Name: "Backward", Describe: backward, Doc: "copies floats to dst from x and the ones before it."},
 			{Name: "Stream", Describe: stream, Only: ir.Target.X86, Doc: "copies x past the caches to dst, which is aligned. Only x86 has it."},
+			{Name: "AddScaled", Describe: addScaled, Doc: "adds scale*x to dst."},
+			{Name: "Deal", Describe: deal, Doc: "copies pieces of x, each as wide as a tile, to places pitch bytes apart."},
 			{Name: "MultiplyTile", Describe: multiplyTile, Doc: "adds a product to a tile of dst, whose rows are pitch bytes apart.\n" +
 				"The first factor has rows BandPitch floats apart, the second is dense,\nand they are 4*quads+rest deep. TileShape gives the rest of their shape."},
 		},
@@ -65,26 +72,71 @@ func tensorFamily() ir.Family {
 }
 
 func unaryStep(name, doc string, formula unaryFormula) ir.Func {
-	return binaryStep(name, doc, func(f formulas, x, _ *ir.Vec) *ir.Vec { return formula(f, x) })
+	return step(name, doc, func(f formulas, x *ir.Vec, _ func() *ir.Vec) *ir.Vec { return formula(f, x) })
 }
 
 func binaryStep(name, doc string, formula binaryFormula) ir.Func {
+	return step(name, doc, func(f formulas, x *ir.Vec, y func() *ir.Vec) *ir.Vec { return formula(f, x, y()) })
+}
+
+// step gives every element-wise kernel the same parameters, so that one table can hold them.
+func step(name, doc string, formula func(f formulas, x *ir.Vec, y func() *ir.Vec) *ir.Vec) ir.Func {
 	return ir.Func{Name: name, Doc: "sets dst to " + doc + ".", Describe: func(k *ir.Kernel) {
 		dst, x, y, soon := k.Floats("dst"), k.Floats("x"), k.Floats("y"), k.Floats("soon")
 		vectors, yStep := k.Int("vectors"), k.Int("yStep")
 		k.Loop(vectors, func() {
 			k.Prefetch(soon.At(0))
-			k.Store(dst.At(0), formula(newFormulas(k), k.Load(x.At(0)), k.Load(y.At(0))))
+			k.Store(dst.At(0), formula(newFormulas(k), k.Load(x.At(0)), func() *ir.Vec {
+				defer k.AdvanceBy(y, yStep)
+				return k.Load(y.At(0))
+			}))
 			advance(k, k.Lanes, dst, x, soon)
-			k.AdvanceBy(y, yStep)
 		})
 	}}
 }
 
+// prefetchBytes is how far ahead the kernels that only read ask for memory.
+const prefetchBytes = 2048
+
+// fold returns a kernel that combines 4*quads+rest vectors of x into one. Four
+// accumulators hide the latency. With paired, it takes as many vectors of y too.
+func fold(name, doc string, neutral float64, combine func(k *ir.Kernel, x, sofar *ir.Vec) *ir.Vec, paired bool) ir.Func {
+	return ir.Func{Name: name, Doc: "sets the vector at dst to " + doc + " in each lane of 4*quads+rest vectors.", Describe: func(k *ir.Kernel) {
+		dst, sources := k.Floats("dst"), []*ir.Int{k.Floats("x")}
+		if paired {
+			sources = append(sources, k.Floats("y"))
+		}
+		quads, rest := k.Int("quads"), k.Int("rest")
+		var sofar []*ir.Vec
+		for range 4 {
+			sofar = append(sofar, k.Var(k.Const(neutral)))
+		}
+		take := func(sofar []*ir.Vec) {
+			for i, acc := range sofar {
+				if i*k.Bytes()%64 == 0 {
+					k.Prefetch(sources[0].At(i*k.Lanes + prefetchBytes/k.Size))
+				}
+				x := k.Load(sources[0].At(i * k.Lanes))
+				if paired {
+					x = k.Mul(x, k.Load(sources[1].At(i*k.Lanes)))
+				}
+				k.Set(acc, combine(k, x, acc))
+			}
+			advance(k, len(sofar)*k.Lanes, sources...)
+		}
+		k.Loop(quads, func() { take(sofar) })
+		k.Loop(rest, func() { take(sofar[:1]) })
+		k.Store(dst.At(0), combine(k, combine(k, sofar[0], sofar[1]), combine(k, sofar[2], sofar[3])))
+	}}
+}
+
+func larger(k *ir.Kernel, x, y *ir.Vec) *ir.Vec  { return k.Select(k.AtLeast(x, y), x, y) }
+func smaller(k *ir.Kernel, x, y *ir.Vec) *ir.Vec { return k.Select(k.AtLeast(y, x), x, y) }
+
 func evens(k *ir.Kernel) {
 	dst, x := k.Floats("dst"), k.Floats("x")
 	k.Loop(k.Int("vectors"), func() {
-		k.Prefetch(x.At(1024))
+		k.Prefetch(x.At(prefetchBytes / k.Size))
 		first, _ := k.Unzip(k.Load(x.At(0)), k.Load(x.At(k.Lanes)))
 		k.Store(dst.At(0), natural(k, first))
 		k.Advance(dst, k.Lanes)
@@ -108,55 +160,4 @@ func stream(k *ir.Kernel) {
 		k.Stream(dst.At(0), k.Load(x.At(0)))
 		advance(k, k.Lanes, dst, x, soon)
 	})
-}
-
-// These match BandPitch and TileShape in package kernel.
-const bandPitch = 256
-
-func tileShape(isa ir.ISA) (rows, vectors int) {
-	shape := map[ir.ISA][2]int{ir.AVX2: {6, 2}, ir.AVX512: {12, 2}, ir.NEON: {6, 4}, ir.Go: {3, 3}}[isa]
-	return shape[0], shape[1]
-}
-
-// multiplyTile keeps the whole tile in registers, and adds one outer product to it at a time.
-func multiplyTile(k *ir.Kernel) {
-	dst, band, panel := k.Floats("dst"), k.Floats("band"), k.Floats("panel")
-	pitch, quads, rest := k.Int("pitch"), k.Int("quads"), k.Int("rest")
-	rows, vectors := tileShape(k.ISA)
-	sums := make([]*ir.Vec, rows*vectors)
-	for i := range sums {
-		sums[i] = k.Var(k.Const(0))
-	}
-	if k.ISA != ir.Go {
-		row := k.Copy(dst)
-		for range rows {
-			k.Prefetch(row.At(0))
-			k.Prefetch(row.At(vectors*k.Lanes - 1))
-			k.AdvanceBy(row, pitch)
-		}
-	}
-	terms := func(depth int) {
-		for d := range depth {
-			right := make([]*ir.Vec, vectors)
-			for j := range right {
-				right[j] = k.Load(panel.At((d*vectors + j) * k.Lanes))
-			}
-			for i := range rows {
-				left, _ := k.Factors(band.At(i*bandPitch + d))
-				for j, sum := range sums[i*vectors:][:vectors] {
-					k.Set(sum, k.MulAdd(right[j], left, sum))
-				}
-			}
-		}
-		k.Advance(band, depth)
-		k.Advance(panel, depth*vectors*k.Lanes)
-	}
-	k.Loop(quads, func() { terms(4) })
-	k.Loop(rest, func() { terms(1) })
-	for i := range rows {
-		for j, sum := range sums[i*vectors:][:vectors] {
-			k.Store(dst.At(j*k.Lanes), k.Add(sum, k.Load(dst.At(j*k.Lanes))))
-		}
-		k.AdvanceBy(dst, pitch)
-	}
 }

@@ -103,6 +103,18 @@ type Tensor[F Float] struct {
 	// Set sets dst to y.
 	Set func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 
+	// Sum sets the vector at dst to the sum of x in each lane of 4*quads+rest vectors.
+	Sum func(dst *F, x *F, quads int, rest int)
+
+	// Dot sets the vector at dst to the sum of x*y in each lane of 4*quads+rest vectors.
+	Dot func(dst *F, x *F, y *F, quads int, rest int)
+
+	// Largest sets the vector at dst to the largest x, skipping NaN, in each lane of 4*quads+rest vectors.
+	Largest func(dst *F, x *F, quads int, rest int)
+
+	// Smallest sets the vector at dst to the smallest x, skipping NaN, in each lane of 4*quads+rest vectors.
+	Smallest func(dst *F, x *F, quads int, rest int)
+
 	// Evens copies the first of each pair of floats from x to dst.
 	Evens func(dst *F, x *F, vectors int)
 
@@ -111,6 +123,12 @@ type Tensor[F Float] struct {
 
 	// Stream copies x past the caches to dst, which is aligned. Only x86 has it.
 	Stream func(dst *F, x *F, soon *F, vectors int)
+
+	// AddScaled adds scale*x to dst.
+	AddScaled func(dst *F, x *F, soon *F, vectors int, scale F)
+
+	// Deal copies pieces of x, each as wide as a tile, to places pitch bytes apart.
+	Deal func(dst *F, x *F, soon *F, pieces int, pitch int)
 
 	// MultiplyTile adds a product to a tile of dst, whose rows are pitch bytes apart.
 	// The first factor has rows BandPitch floats apart, the second is dense,
@@ -198,8 +216,24 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 	s.Where = tensorWhere[F]
 	s.Unless = tensorUnless[F]
 	s.Set = tensorSet[F]
+	s.Sum = tensorSum[F]
+	s.Dot = tensorDot[F]
+	if s, ok := any(s).(*Tensor[float32]); ok {
+		s.Largest = tensorLargestF32[float32]
+	}
+	if s, ok := any(s).(*Tensor[float64]); ok {
+		s.Largest = tensorLargestF64[float64]
+	}
+	if s, ok := any(s).(*Tensor[float32]); ok {
+		s.Smallest = tensorSmallestF32[float32]
+	}
+	if s, ok := any(s).(*Tensor[float64]); ok {
+		s.Smallest = tensorSmallestF64[float64]
+	}
 	s.Evens = tensorEvens[F]
 	s.Backward = tensorBackward[F]
+	s.AddScaled = tensorAddScaled[F]
+	s.Deal = tensorDeal[F]
 	s.MultiplyTile = tensorMultiplyTile[F]
 	return s
 }
@@ -207,123 +241,497 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 func tensorNeg[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := -v8
-		*at[F](unsafe.Pointer(dst), i1) = v10
+		v9 := -v8
+		*at[F](unsafe.Pointer(dst), i1) = v9
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorAbs[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		*at[F](unsafe.Pointer(dst), i1) = v10
+		v9 := abs(v8)
+		*at[F](unsafe.Pointer(dst), i1) = v9
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorSquare[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := v8 * v8
-		*at[F](unsafe.Pointer(dst), i1) = v10
+		v9 := v8 * v8
+		*at[F](unsafe.Pointer(dst), i1) = v9
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorReLU[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v11 := mask[F](v8 > F(0))
-		v12 := fromBits[F](bitsOf(v11) & bitsOf(v8))
-		*at[F](unsafe.Pointer(dst), i1) = v12
+		v10 := mask[F](v8 > F(0))
+		v11 := fromBits[F](bitsOf(v10) & bitsOf(v8))
+		*at[F](unsafe.Pointer(dst), i1) = v11
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorHeaviside[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v11 := mask[F](v8 > F(0))
-		v13 := fromBits[F](bitsOf(v11) & bitsOf(F(1)))
-		*at[F](unsafe.Pointer(dst), i1) = v13
+		v10 := mask[F](v8 > F(0))
+		v12 := fromBits[F](bitsOf(v10) & bitsOf(F(1)))
+		*at[F](unsafe.Pointer(dst), i1) = v12
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorSqrt[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := sqrt(v8)
-		*at[F](unsafe.Pointer(dst), i1) = v10
+		v9 := sqrt(v8)
+		*at[F](unsafe.Pointer(dst), i1) = v9
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorExpF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v12 := max(F(-105), v8)
+		v11 := max(F(-105), v8)
+		v12 := min(F(89), v11)
+		v15 := F(1.2583039e+07) + v12*F(1.4426950408889634)
+		v16 := v15 - F(1.2583039e+07)
+		v19 := v12 - v16*F(0.693145751953125)
+		v20 := v19 - v16*F(1.4286068203094173e-06)
+		v23 := F(0.001388888888888889) + F(0.0001984126984126984)*v20
+		v25 := F(0.008333333333333333) + v23*v20
+		v27 := F(0.041666666666666664) + v25*v20
+		v29 := F(0.16666666666666666) + v27*v20
+		v31 := F(0.5) + v29*v20
+		v32 := v20 * v20
+		v33 := v20 + v32*v31
+		v35 := F(1.2583039e+07) + v16*F(0.5)
+		v36 := v35 - F(1.2583039e+07)
+		v37 := v16 - v36
+		v39 := F(1.2583039e+07) + v37*F(1)
+		v41 := fromBits[F](bitsOf(v35) << 23)
+		v42 := v41 + v33*v41
+		v43 := fromBits[F](bitsOf(v39) << 23)
+		v44 := v42 * v43
+		*at[F](unsafe.Pointer(dst), i1) = v44
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorExpF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v11 := max(F(-746), v8)
+		v12 := min(F(710), v11)
+		v15 := F(6.755399441056767e+15) + v12*F(1.4426950408889634)
+		v16 := v15 - F(6.755399441056767e+15)
+		v19 := v12 - v16*F(0.693145751953125)
+		v20 := v19 - v16*F(1.4286068203094173e-06)
+		v23 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v20
+		v25 := F(2.505210838544172e-08) + v23*v20
+		v27 := F(2.755731922398589e-07) + v25*v20
+		v29 := F(2.7557319223985893e-06) + v27*v20
+		v31 := F(2.48015873015873e-05) + v29*v20
+		v33 := F(0.0001984126984126984) + v31*v20
+		v35 := F(0.001388888888888889) + v33*v20
+		v37 := F(0.008333333333333333) + v35*v20
+		v39 := F(0.041666666666666664) + v37*v20
+		v41 := F(0.16666666666666666) + v39*v20
+		v43 := F(0.5) + v41*v20
+		v44 := v20 * v20
+		v45 := v20 + v44*v43
+		v47 := F(6.755399441056767e+15) + v16*F(0.5)
+		v48 := v47 - F(6.755399441056767e+15)
+		v49 := v16 - v48
+		v51 := F(6.755399441056767e+15) + v49*F(1)
+		v53 := fromBits[F](bitsOf(v47) << 52)
+		v54 := v53 + v45*v53
+		v55 := fromBits[F](bitsOf(v51) << 52)
+		v56 := v54 * v55
+		*at[F](unsafe.Pointer(dst), i1) = v56
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorLogF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v10 := mask[F](F(1.1754943508222875e-38) > v8)
+		v12 := fromBits[F](bitsOf(v10) & bitsOf(fromBits[F](0x20000000)))
+		v14 := fromBits[F](bitsOf(v12) + bitsOf(F(1)))
+		v15 := v8 * v14
+		v17 := fromBits[F](bitsOf(v15) + bitsOf(fromBits[F](0x4afb0d)))
+		v19 := fromBits[F](bitsOf(v17) & bitsOf(fromBits[F](0x7fffff)))
+		v21 := fromBits[F](bitsOf(v19) + bitsOf(fromBits[F](0x3f3504f3)))
+		v22 := v21 - F(1)
+		v23 := fromBits[F](bitsOf(v17) >> 23)
+		v25 := fromBits[F](bitsOf(v23) | bitsOf(F(8.388608e+06)))
+		v27 := v25 - F(8.388735e+06)
+		v29 := fromBits[F](bitsOf(v10) & bitsOf(F(64)))
+		v30 := v27 - v29
+		v32 := v22 + F(2)
+		v33 := v22 / v32
+		v34 := v33 * v33
+		v37 := F(0.2857142857142857) + F(0.2222222222222222)*v34
+		v39 := F(0.4) + v37*v34
+		v41 := F(0.6666666666666666) + v39*v34
+		v42 := v22 - v34*v41
+		v43 := v22 - v33*v42
+		v46 := v43 + v30*F(1.4286068203094173e-06)
+		v47 := v46 + v30*F(0.693145751953125)
+		v49 := mask[F](fromBits[F](0x7f800000) > v8)
+		v50 := blend(v49, v47, v8)
+		v52 := mask[F](v8 == F(0))
+		v54 := blend(v52, fromBits[F](0xff800000), v50)
+		v55 := mask[F](F(0) > v8)
+		v56 := fromBits[F](bitsOf(v54) | bitsOf(v55))
+		*at[F](unsafe.Pointer(dst), i1) = v56
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorLogF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v10 := mask[F](F(2.2250738585072014e-308) > v8)
+		v12 := fromBits[F](bitsOf(v10) & bitsOf(fromBits[F](0x400000000000000)))
+		v14 := fromBits[F](bitsOf(v12) + bitsOf(F(1)))
+		v15 := v8 * v14
+		v17 := fromBits[F](bitsOf(v15) + bitsOf(fromBits[F](0x95f619980c433)))
+		v19 := fromBits[F](bitsOf(v17) & bitsOf(fromBits[F](0xfffffffffffff)))
+		v21 := fromBits[F](bitsOf(v19) + bitsOf(fromBits[F](0x3fe6a09e667f3bcd)))
+		v22 := v21 - F(1)
+		v23 := fromBits[F](bitsOf(v17) >> 52)
+		v25 := fromBits[F](bitsOf(v23) | bitsOf(F(4.503599627370496e+15)))
+		v27 := v25 - F(4.503599627371519e+15)
+		v29 := fromBits[F](bitsOf(v10) & bitsOf(F(64)))
+		v30 := v27 - v29
+		v32 := v22 + F(2)
+		v33 := v22 / v32
+		v34 := v33 * v33
+		v37 := F(0.11764705882352941) + F(0.10526315789473684)*v34
+		v39 := F(0.13333333333333333) + v37*v34
+		v41 := F(0.15384615384615385) + v39*v34
+		v43 := F(0.18181818181818182) + v41*v34
+		v45 := F(0.2222222222222222) + v43*v34
+		v47 := F(0.2857142857142857) + v45*v34
+		v49 := F(0.4) + v47*v34
+		v51 := F(0.6666666666666666) + v49*v34
+		v52 := v22 - v34*v51
+		v53 := v22 - v33*v52
+		v56 := v53 + v30*F(1.4286068203094173e-06)
+		v57 := v56 + v30*F(0.693145751953125)
+		v59 := mask[F](fromBits[F](0x7ff0000000000000) > v8)
+		v60 := blend(v59, v57, v8)
+		v62 := mask[F](v8 == F(0))
+		v64 := blend(v62, fromBits[F](0xfff0000000000000), v60)
+		v65 := mask[F](F(0) > v8)
+		v66 := fromBits[F](bitsOf(v64) | bitsOf(v65))
+		*at[F](unsafe.Pointer(dst), i1) = v66
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorSinhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := abs(v8)
+		v11 := min(F(89.5), v9)
+		v14 := F(1.2583037e+07) + v11*F(1.4426950408889634)
+		v15 := v14 - F(1.2583037e+07)
+		v18 := v11 - v15*F(0.693145751953125)
+		v19 := v18 - v15*F(1.4286068203094173e-06)
+		v22 := F(0.001388888888888889) + F(0.0001984126984126984)*v19
+		v24 := F(0.008333333333333333) + v22*v19
+		v26 := F(0.041666666666666664) + v24*v19
+		v28 := F(0.16666666666666666) + v26*v19
+		v30 := F(0.5) + v28*v19
+		v31 := v19 * v19
+		v32 := v19 + v31*v30
+		v33 := fromBits[F](bitsOf(v14) << 23)
+		v35 := v33 - F(0.25)
+		v36 := v35 + v32*v33
+		v37 := v36 + F(0.25)
+		v38 := v36 / v37
+		v39 := v36 + v36
+		v40 := v39 + v38*F(0.5)
+		v42 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x80000000)))
+		v43 := fromBits[F](bitsOf(v40) | bitsOf(v42))
+		*at[F](unsafe.Pointer(dst), i1) = v43
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorSinhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := abs(v8)
+		v11 := min(F(710.6), v9)
+		v14 := F(6.755399441056765e+15) + v11*F(1.4426950408889634)
+		v15 := v14 - F(6.755399441056765e+15)
+		v18 := v11 - v15*F(0.693145751953125)
+		v19 := v18 - v15*F(1.4286068203094173e-06)
+		v22 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v19
+		v24 := F(2.505210838544172e-08) + v22*v19
+		v26 := F(2.755731922398589e-07) + v24*v19
+		v28 := F(2.7557319223985893e-06) + v26*v19
+		v30 := F(2.48015873015873e-05) + v28*v19
+		v32 := F(0.0001984126984126984) + v30*v19
+		v34 := F(0.001388888888888889) + v32*v19
+		v36 := F(0.008333333333333333) + v34*v19
+		v38 := F(0.041666666666666664) + v36*v19
+		v40 := F(0.16666666666666666) + v38*v19
+		v42 := F(0.5) + v40*v19
+		v43 := v19 * v19
+		v44 := v19 + v43*v42
+		v45 := fromBits[F](bitsOf(v14) << 52)
+		v47 := v45 - F(0.25)
+		v48 := v47 + v44*v45
+		v49 := v48 + F(0.25)
+		v50 := v48 / v49
+		v51 := v48 + v48
+		v52 := v51 + v50*F(0.5)
+		v54 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x8000000000000000)))
+		v55 := fromBits[F](bitsOf(v52) | bitsOf(v54))
+		*at[F](unsafe.Pointer(dst), i1) = v55
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorCoshF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := abs(v8)
+		v11 := min(F(89.5), v9)
+		v14 := F(1.2583037e+07) + v11*F(1.4426950408889634)
+		v15 := v14 - F(1.2583037e+07)
+		v18 := v11 - v15*F(0.693145751953125)
+		v19 := v18 - v15*F(1.4286068203094173e-06)
+		v22 := F(0.001388888888888889) + F(0.0001984126984126984)*v19
+		v24 := F(0.008333333333333333) + v22*v19
+		v26 := F(0.041666666666666664) + v24*v19
+		v28 := F(0.16666666666666666) + v26*v19
+		v30 := F(0.5) + v28*v19
+		v31 := v19 * v19
+		v32 := v19 + v31*v30
+		v33 := fromBits[F](bitsOf(v14) << 23)
+		v35 := v33 - F(0.25)
+		v36 := v35 + v32*v33
+		v37 := v36 + F(0.25)
+		v40 := F(0.125) / v37
+		v41 := v40 + v37*F(2)
+		*at[F](unsafe.Pointer(dst), i1) = v41
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorCoshF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := abs(v8)
+		v11 := min(F(710.6), v9)
+		v14 := F(6.755399441056765e+15) + v11*F(1.4426950408889634)
+		v15 := v14 - F(6.755399441056765e+15)
+		v18 := v11 - v15*F(0.693145751953125)
+		v19 := v18 - v15*F(1.4286068203094173e-06)
+		v22 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v19
+		v24 := F(2.505210838544172e-08) + v22*v19
+		v26 := F(2.755731922398589e-07) + v24*v19
+		v28 := F(2.7557319223985893e-06) + v26*v19
+		v30 := F(2.48015873015873e-05) + v28*v19
+		v32 := F(0.0001984126984126984) + v30*v19
+		v34 := F(0.001388888888888889) + v32*v19
+		v36 := F(0.008333333333333333) + v34*v19
+		v38 := F(0.041666666666666664) + v36*v19
+		v40 := F(0.16666666666666666) + v38*v19
+		v42 := F(0.5) + v40*v19
+		v43 := v19 * v19
+		v44 := v19 + v43*v42
+		v45 := fromBits[F](bitsOf(v14) << 52)
+		v47 := v45 - F(0.25)
+		v48 := v47 + v44*v45
+		v49 := v48 + F(0.25)
+		v52 := F(0.125) / v49
+		v53 := v52 + v49*F(2)
+		*at[F](unsafe.Pointer(dst), i1) = v53
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorTanhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := abs(v8)
+		v10 := v9 + v9
+		v12 := min(F(40), v10)
+		v15 := F(1.2583039e+07) + v12*F(1.4426950408889634)
+		v16 := v15 - F(1.2583039e+07)
+		v19 := v12 - v16*F(0.693145751953125)
+		v20 := v19 - v16*F(1.4286068203094173e-06)
+		v23 := F(0.001388888888888889) + F(0.0001984126984126984)*v20
+		v25 := F(0.008333333333333333) + v23*v20
+		v27 := F(0.041666666666666664) + v25*v20
+		v29 := F(0.16666666666666666) + v27*v20
+		v31 := F(0.5) + v29*v20
+		v32 := v20 * v20
+		v33 := v20 + v32*v31
+		v34 := fromBits[F](bitsOf(v15) << 23)
+		v36 := v34 - F(1)
+		v37 := v36 + v33*v34
+		v39 := v37 + F(2)
+		v40 := v37 / v39
+		v42 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x80000000)))
+		v43 := fromBits[F](bitsOf(v40) | bitsOf(v42))
+		*at[F](unsafe.Pointer(dst), i1) = v43
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorTanhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := abs(v8)
+		v10 := v9 + v9
+		v12 := min(F(40), v10)
+		v15 := F(6.755399441056767e+15) + v12*F(1.4426950408889634)
+		v16 := v15 - F(6.755399441056767e+15)
+		v19 := v12 - v16*F(0.693145751953125)
+		v20 := v19 - v16*F(1.4286068203094173e-06)
+		v23 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v20
+		v25 := F(2.505210838544172e-08) + v23*v20
+		v27 := F(2.755731922398589e-07) + v25*v20
+		v29 := F(2.7557319223985893e-06) + v27*v20
+		v31 := F(2.48015873015873e-05) + v29*v20
+		v33 := F(0.0001984126984126984) + v31*v20
+		v35 := F(0.001388888888888889) + v33*v20
+		v37 := F(0.008333333333333333) + v35*v20
+		v39 := F(0.041666666666666664) + v37*v20
+		v41 := F(0.16666666666666666) + v39*v20
+		v43 := F(0.5) + v41*v20
+		v44 := v20 * v20
+		v45 := v20 + v44*v43
+		v46 := fromBits[F](bitsOf(v15) << 52)
+		v48 := v46 - F(1)
+		v49 := v48 + v45*v46
+		v51 := v49 + F(2)
+		v52 := v49 / v51
+		v54 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x8000000000000000)))
+		v55 := fromBits[F](bitsOf(v52) | bitsOf(v54))
+		*at[F](unsafe.Pointer(dst), i1) = v55
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorSigmoidF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := -v8
+		v12 := max(F(-40), v9)
 		v13 := min(F(89), v12)
 		v16 := F(1.2583039e+07) + v13*F(1.4426950408889634)
 		v17 := v16 - F(1.2583039e+07)
@@ -336,32 +744,26 @@ func tensorExpF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 		v32 := F(0.5) + v30*v21
 		v33 := v21 * v21
 		v34 := v21 + v33*v32
-		v36 := F(1.2583039e+07) + v17*F(0.5)
-		v37 := v36 - F(1.2583039e+07)
-		v38 := v17 - v37
-		v40 := F(1.2583039e+07) + v38*F(1)
-		v42 := fromBits[F](bitsOf(v36) << 23)
-		v43 := v42 + v34*v42
-		v44 := fromBits[F](bitsOf(v40) << 23)
-		v45 := v43 * v44
-		*at[F](unsafe.Pointer(dst), i1) = v45
+		v35 := fromBits[F](bitsOf(v16) << 23)
+		v37 := v34 + F(1)
+		v38 := F(1) + v37*v35
+		v39 := F(1) / v38
+		*at[F](unsafe.Pointer(dst), i1) = v39
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
-func tensorExpF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSigmoidF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v12 := max(F(-746), v8)
+		v9 := -v8
+		v12 := max(F(-40), v9)
 		v13 := min(F(710), v12)
 		v16 := F(6.755399441056767e+15) + v13*F(1.4426950408889634)
 		v17 := v16 - F(6.755399441056767e+15)
@@ -380,553 +782,29 @@ func tensorExpF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 		v44 := F(0.5) + v42*v21
 		v45 := v21 * v21
 		v46 := v21 + v45*v44
-		v48 := F(6.755399441056767e+15) + v17*F(0.5)
-		v49 := v48 - F(6.755399441056767e+15)
-		v50 := v17 - v49
-		v52 := F(6.755399441056767e+15) + v50*F(1)
-		v54 := fromBits[F](bitsOf(v48) << 52)
-		v55 := v54 + v46*v54
-		v56 := fromBits[F](bitsOf(v52) << 52)
-		v57 := v55 * v56
-		*at[F](unsafe.Pointer(dst), i1) = v57
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorLogF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v11 := mask[F](F(1.1754943508222875e-38) > v8)
-		v13 := fromBits[F](bitsOf(v11) & bitsOf(fromBits[F](0x20000000)))
-		v15 := fromBits[F](bitsOf(v13) + bitsOf(F(1)))
-		v16 := v8 * v15
-		v18 := fromBits[F](bitsOf(v16) + bitsOf(fromBits[F](0x4afb0d)))
-		v20 := fromBits[F](bitsOf(v18) & bitsOf(fromBits[F](0x7fffff)))
-		v22 := fromBits[F](bitsOf(v20) + bitsOf(fromBits[F](0x3f3504f3)))
-		v23 := v22 - F(1)
-		v24 := fromBits[F](bitsOf(v18) >> 23)
-		v26 := fromBits[F](bitsOf(v24) | bitsOf(F(8.388608e+06)))
-		v28 := v26 - F(8.388735e+06)
-		v30 := fromBits[F](bitsOf(v11) & bitsOf(F(64)))
-		v31 := v28 - v30
-		v33 := v23 + F(2)
-		v34 := v23 / v33
-		v35 := v34 * v34
-		v38 := F(0.2857142857142857) + F(0.2222222222222222)*v35
-		v40 := F(0.4) + v38*v35
-		v42 := F(0.6666666666666666) + v40*v35
-		v43 := v23 - v35*v42
-		v44 := v23 - v34*v43
-		v47 := v44 + v31*F(1.4286068203094173e-06)
-		v48 := v47 + v31*F(0.693145751953125)
-		v50 := mask[F](fromBits[F](0x7f800000) > v8)
-		v51 := blend(v50, v48, v8)
-		v53 := mask[F](v8 == F(0))
-		v55 := blend(v53, fromBits[F](0xff800000), v51)
-		v56 := mask[F](F(0) > v8)
-		v57 := fromBits[F](bitsOf(v55) | bitsOf(v56))
-		*at[F](unsafe.Pointer(dst), i1) = v57
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorLogF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v11 := mask[F](F(2.2250738585072014e-308) > v8)
-		v13 := fromBits[F](bitsOf(v11) & bitsOf(fromBits[F](0x400000000000000)))
-		v15 := fromBits[F](bitsOf(v13) + bitsOf(F(1)))
-		v16 := v8 * v15
-		v18 := fromBits[F](bitsOf(v16) + bitsOf(fromBits[F](0x95f619980c433)))
-		v20 := fromBits[F](bitsOf(v18) & bitsOf(fromBits[F](0xfffffffffffff)))
-		v22 := fromBits[F](bitsOf(v20) + bitsOf(fromBits[F](0x3fe6a09e667f3bcd)))
-		v23 := v22 - F(1)
-		v24 := fromBits[F](bitsOf(v18) >> 52)
-		v26 := fromBits[F](bitsOf(v24) | bitsOf(F(4.503599627370496e+15)))
-		v28 := v26 - F(4.503599627371519e+15)
-		v30 := fromBits[F](bitsOf(v11) & bitsOf(F(64)))
-		v31 := v28 - v30
-		v33 := v23 + F(2)
-		v34 := v23 / v33
-		v35 := v34 * v34
-		v38 := F(0.11764705882352941) + F(0.10526315789473684)*v35
-		v40 := F(0.13333333333333333) + v38*v35
-		v42 := F(0.15384615384615385) + v40*v35
-		v44 := F(0.18181818181818182) + v42*v35
-		v46 := F(0.2222222222222222) + v44*v35
-		v48 := F(0.2857142857142857) + v46*v35
-		v50 := F(0.4) + v48*v35
-		v52 := F(0.6666666666666666) + v50*v35
-		v53 := v23 - v35*v52
-		v54 := v23 - v34*v53
-		v57 := v54 + v31*F(1.4286068203094173e-06)
-		v58 := v57 + v31*F(0.693145751953125)
-		v60 := mask[F](fromBits[F](0x7ff0000000000000) > v8)
-		v61 := blend(v60, v58, v8)
-		v63 := mask[F](v8 == F(0))
-		v65 := blend(v63, fromBits[F](0xfff0000000000000), v61)
-		v66 := mask[F](F(0) > v8)
-		v67 := fromBits[F](bitsOf(v65) | bitsOf(v66))
-		*at[F](unsafe.Pointer(dst), i1) = v67
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorSinhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v12 := min(F(89.5), v10)
-		v15 := F(1.2583037e+07) + v12*F(1.4426950408889634)
-		v16 := v15 - F(1.2583037e+07)
-		v19 := v12 - v16*F(0.693145751953125)
-		v20 := v19 - v16*F(1.4286068203094173e-06)
-		v23 := F(0.001388888888888889) + F(0.0001984126984126984)*v20
-		v25 := F(0.008333333333333333) + v23*v20
-		v27 := F(0.041666666666666664) + v25*v20
-		v29 := F(0.16666666666666666) + v27*v20
-		v31 := F(0.5) + v29*v20
-		v32 := v20 * v20
-		v33 := v20 + v32*v31
-		v34 := fromBits[F](bitsOf(v15) << 23)
-		v36 := v34 - F(0.25)
-		v37 := v36 + v33*v34
-		v38 := v37 + F(0.25)
-		v39 := v37 / v38
-		v40 := v37 + v37
-		v41 := v40 + v39*F(0.5)
-		v43 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x80000000)))
-		v44 := fromBits[F](bitsOf(v41) | bitsOf(v43))
-		*at[F](unsafe.Pointer(dst), i1) = v44
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorSinhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v12 := min(F(710.6), v10)
-		v15 := F(6.755399441056765e+15) + v12*F(1.4426950408889634)
-		v16 := v15 - F(6.755399441056765e+15)
-		v19 := v12 - v16*F(0.693145751953125)
-		v20 := v19 - v16*F(1.4286068203094173e-06)
-		v23 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v20
-		v25 := F(2.505210838544172e-08) + v23*v20
-		v27 := F(2.755731922398589e-07) + v25*v20
-		v29 := F(2.7557319223985893e-06) + v27*v20
-		v31 := F(2.48015873015873e-05) + v29*v20
-		v33 := F(0.0001984126984126984) + v31*v20
-		v35 := F(0.001388888888888889) + v33*v20
-		v37 := F(0.008333333333333333) + v35*v20
-		v39 := F(0.041666666666666664) + v37*v20
-		v41 := F(0.16666666666666666) + v39*v20
-		v43 := F(0.5) + v41*v20
-		v44 := v20 * v20
-		v45 := v20 + v44*v43
-		v46 := fromBits[F](bitsOf(v15) << 52)
-		v48 := v46 - F(0.25)
-		v49 := v48 + v45*v46
-		v50 := v49 + F(0.25)
-		v51 := v49 / v50
-		v52 := v49 + v49
-		v53 := v52 + v51*F(0.5)
-		v55 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x8000000000000000)))
-		v56 := fromBits[F](bitsOf(v53) | bitsOf(v55))
-		*at[F](unsafe.Pointer(dst), i1) = v56
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorCoshF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v12 := min(F(89.5), v10)
-		v15 := F(1.2583037e+07) + v12*F(1.4426950408889634)
-		v16 := v15 - F(1.2583037e+07)
-		v19 := v12 - v16*F(0.693145751953125)
-		v20 := v19 - v16*F(1.4286068203094173e-06)
-		v23 := F(0.001388888888888889) + F(0.0001984126984126984)*v20
-		v25 := F(0.008333333333333333) + v23*v20
-		v27 := F(0.041666666666666664) + v25*v20
-		v29 := F(0.16666666666666666) + v27*v20
-		v31 := F(0.5) + v29*v20
-		v32 := v20 * v20
-		v33 := v20 + v32*v31
-		v34 := fromBits[F](bitsOf(v15) << 23)
-		v36 := v34 - F(0.25)
-		v37 := v36 + v33*v34
-		v38 := v37 + F(0.25)
-		v41 := F(0.125) / v38
-		v42 := v41 + v38*F(2)
-		*at[F](unsafe.Pointer(dst), i1) = v42
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorCoshF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v12 := min(F(710.6), v10)
-		v15 := F(6.755399441056765e+15) + v12*F(1.4426950408889634)
-		v16 := v15 - F(6.755399441056765e+15)
-		v19 := v12 - v16*F(0.693145751953125)
-		v20 := v19 - v16*F(1.4286068203094173e-06)
-		v23 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v20
-		v25 := F(2.505210838544172e-08) + v23*v20
-		v27 := F(2.755731922398589e-07) + v25*v20
-		v29 := F(2.7557319223985893e-06) + v27*v20
-		v31 := F(2.48015873015873e-05) + v29*v20
-		v33 := F(0.0001984126984126984) + v31*v20
-		v35 := F(0.001388888888888889) + v33*v20
-		v37 := F(0.008333333333333333) + v35*v20
-		v39 := F(0.041666666666666664) + v37*v20
-		v41 := F(0.16666666666666666) + v39*v20
-		v43 := F(0.5) + v41*v20
-		v44 := v20 * v20
-		v45 := v20 + v44*v43
-		v46 := fromBits[F](bitsOf(v15) << 52)
-		v48 := v46 - F(0.25)
-		v49 := v48 + v45*v46
-		v50 := v49 + F(0.25)
-		v53 := F(0.125) / v50
-		v54 := v53 + v50*F(2)
-		*at[F](unsafe.Pointer(dst), i1) = v54
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorTanhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v11 := v10 + v10
-		v13 := min(F(40), v11)
-		v16 := F(1.2583039e+07) + v13*F(1.4426950408889634)
-		v17 := v16 - F(1.2583039e+07)
-		v20 := v13 - v17*F(0.693145751953125)
-		v21 := v20 - v17*F(1.4286068203094173e-06)
-		v24 := F(0.001388888888888889) + F(0.0001984126984126984)*v21
-		v26 := F(0.008333333333333333) + v24*v21
-		v28 := F(0.041666666666666664) + v26*v21
-		v30 := F(0.16666666666666666) + v28*v21
-		v32 := F(0.5) + v30*v21
-		v33 := v21 * v21
-		v34 := v21 + v33*v32
-		v35 := fromBits[F](bitsOf(v16) << 23)
-		v37 := v35 - F(1)
-		v38 := v37 + v34*v35
-		v40 := v38 + F(2)
-		v41 := v38 / v40
-		v43 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x80000000)))
-		v44 := fromBits[F](bitsOf(v41) | bitsOf(v43))
-		*at[F](unsafe.Pointer(dst), i1) = v44
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorTanhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v11 := v10 + v10
-		v13 := min(F(40), v11)
-		v16 := F(6.755399441056767e+15) + v13*F(1.4426950408889634)
-		v17 := v16 - F(6.755399441056767e+15)
-		v20 := v13 - v17*F(0.693145751953125)
-		v21 := v20 - v17*F(1.4286068203094173e-06)
-		v24 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v21
-		v26 := F(2.505210838544172e-08) + v24*v21
-		v28 := F(2.755731922398589e-07) + v26*v21
-		v30 := F(2.7557319223985893e-06) + v28*v21
-		v32 := F(2.48015873015873e-05) + v30*v21
-		v34 := F(0.0001984126984126984) + v32*v21
-		v36 := F(0.001388888888888889) + v34*v21
-		v38 := F(0.008333333333333333) + v36*v21
-		v40 := F(0.041666666666666664) + v38*v21
-		v42 := F(0.16666666666666666) + v40*v21
-		v44 := F(0.5) + v42*v21
-		v45 := v21 * v21
-		v46 := v21 + v45*v44
 		v47 := fromBits[F](bitsOf(v16) << 52)
-		v49 := v47 - F(1)
-		v50 := v49 + v46*v47
-		v52 := v50 + F(2)
-		v53 := v50 / v52
-		v55 := fromBits[F](bitsOf(v8) & bitsOf(fromBits[F](0x8000000000000000)))
-		v56 := fromBits[F](bitsOf(v53) | bitsOf(v55))
-		*at[F](unsafe.Pointer(dst), i1) = v56
+		v49 := v46 + F(1)
+		v50 := F(1) + v49*v47
+		v51 := F(1) / v50
+		*at[F](unsafe.Pointer(dst), i1) = v51
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorSigmoidF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := -v8
-		v13 := max(F(-40), v10)
-		v14 := min(F(89), v13)
-		v17 := F(1.2583039e+07) + v14*F(1.4426950408889634)
-		v18 := v17 - F(1.2583039e+07)
-		v21 := v14 - v18*F(0.693145751953125)
-		v22 := v21 - v18*F(1.4286068203094173e-06)
-		v25 := F(0.001388888888888889) + F(0.0001984126984126984)*v22
-		v27 := F(0.008333333333333333) + v25*v22
-		v29 := F(0.041666666666666664) + v27*v22
-		v31 := F(0.16666666666666666) + v29*v22
-		v33 := F(0.5) + v31*v22
-		v34 := v22 * v22
-		v35 := v22 + v34*v33
-		v36 := fromBits[F](bitsOf(v17) << 23)
-		v38 := v35 + F(1)
-		v39 := F(1) + v38*v36
-		v40 := F(1) / v39
-		*at[F](unsafe.Pointer(dst), i1) = v40
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorSigmoidF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := -v8
-		v13 := max(F(-40), v10)
-		v14 := min(F(710), v13)
-		v17 := F(6.755399441056767e+15) + v14*F(1.4426950408889634)
-		v18 := v17 - F(6.755399441056767e+15)
-		v21 := v14 - v18*F(0.693145751953125)
-		v22 := v21 - v18*F(1.4286068203094173e-06)
-		v25 := F(2.08767569878681e-09) + F(1.6059043836821613e-10)*v22
-		v27 := F(2.505210838544172e-08) + v25*v22
-		v29 := F(2.755731922398589e-07) + v27*v22
-		v31 := F(2.7557319223985893e-06) + v29*v22
-		v33 := F(2.48015873015873e-05) + v31*v22
-		v35 := F(0.0001984126984126984) + v33*v22
-		v37 := F(0.001388888888888889) + v35*v22
-		v39 := F(0.008333333333333333) + v37*v22
-		v41 := F(0.041666666666666664) + v39*v22
-		v43 := F(0.16666666666666666) + v41*v22
-		v45 := F(0.5) + v43*v22
-		v46 := v22 * v22
-		v47 := v22 + v46*v45
-		v48 := fromBits[F](bitsOf(v17) << 52)
-		v50 := v47 + F(1)
-		v51 := F(1) + v50*v48
-		v52 := F(1) / v51
-		*at[F](unsafe.Pointer(dst), i1) = v52
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
 func tensorDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v12 := mask[F](F(1.1754943508222875e-38) > v10)
-		v14 := fromBits[F](bitsOf(v12) & bitsOf(fromBits[F](0x20000000)))
-		v16 := fromBits[F](bitsOf(v14) + bitsOf(F(1)))
-		v17 := v10 * v16
-		v19 := fromBits[F](bitsOf(v17) + bitsOf(fromBits[F](0x4afb0d)))
-		v21 := fromBits[F](bitsOf(v19) & bitsOf(fromBits[F](0x7fffff)))
-		v23 := fromBits[F](bitsOf(v21) + bitsOf(fromBits[F](0x3f3504f3)))
-		v24 := v23 - F(1)
-		v25 := fromBits[F](bitsOf(v19) >> 23)
-		v27 := fromBits[F](bitsOf(v25) | bitsOf(F(8.388608e+06)))
-		v29 := v27 - F(8.388735e+06)
-		v31 := fromBits[F](bitsOf(v12) & bitsOf(F(64)))
-		v32 := v29 - v31
-		v34 := v24 + F(2)
-		v35 := v24 / v34
-		v36 := v35 * v35
-		v39 := F(0.2857142857142857) + F(0.2222222222222222)*v36
-		v41 := F(0.4) + v39*v36
-		v43 := F(0.6666666666666666) + v41*v36
-		v44 := v24 - v36*v43
-		v45 := v24 - v35*v44
-		v48 := v45 + v32*F(1.4286068203094173e-06)
-		v49 := v48 + v32*F(0.693145751953125)
-		v51 := mask[F](fromBits[F](0x7f800000) > v10)
-		v52 := blend(v51, v49, v10)
-		v54 := mask[F](v10 == F(0))
-		v56 := blend(v54, fromBits[F](0xff800000), v52)
-		v57 := mask[F](F(0) > v10)
-		v58 := fromBits[F](bitsOf(v56) | bitsOf(v57))
-		v60 := v58 * F(8.685889638065037)
-		*at[F](unsafe.Pointer(dst), i1) = v60
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v10 := abs(v8)
-		v12 := mask[F](F(2.2250738585072014e-308) > v10)
-		v14 := fromBits[F](bitsOf(v12) & bitsOf(fromBits[F](0x400000000000000)))
-		v16 := fromBits[F](bitsOf(v14) + bitsOf(F(1)))
-		v17 := v10 * v16
-		v19 := fromBits[F](bitsOf(v17) + bitsOf(fromBits[F](0x95f619980c433)))
-		v21 := fromBits[F](bitsOf(v19) & bitsOf(fromBits[F](0xfffffffffffff)))
-		v23 := fromBits[F](bitsOf(v21) + bitsOf(fromBits[F](0x3fe6a09e667f3bcd)))
-		v24 := v23 - F(1)
-		v25 := fromBits[F](bitsOf(v19) >> 52)
-		v27 := fromBits[F](bitsOf(v25) | bitsOf(F(4.503599627370496e+15)))
-		v29 := v27 - F(4.503599627371519e+15)
-		v31 := fromBits[F](bitsOf(v12) & bitsOf(F(64)))
-		v32 := v29 - v31
-		v34 := v24 + F(2)
-		v35 := v24 / v34
-		v36 := v35 * v35
-		v39 := F(0.11764705882352941) + F(0.10526315789473684)*v36
-		v41 := F(0.13333333333333333) + v39*v36
-		v43 := F(0.15384615384615385) + v41*v36
-		v45 := F(0.18181818181818182) + v43*v36
-		v47 := F(0.2222222222222222) + v45*v36
-		v49 := F(0.2857142857142857) + v47*v36
-		v51 := F(0.4) + v49*v36
-		v53 := F(0.6666666666666666) + v51*v36
-		v54 := v24 - v36*v53
-		v55 := v24 - v35*v54
-		v58 := v55 + v32*F(1.4286068203094173e-06)
-		v59 := v58 + v32*F(0.693145751953125)
-		v61 := mask[F](fromBits[F](0x7ff0000000000000) > v10)
-		v62 := blend(v61, v59, v10)
-		v64 := mask[F](v10 == F(0))
-		v66 := blend(v64, fromBits[F](0xfff0000000000000), v62)
-		v67 := mask[F](F(0) > v10)
-		v68 := fromBits[F](bitsOf(v66) | bitsOf(v67))
-		v70 := v68 * F(8.685889638065037)
-		*at[F](unsafe.Pointer(dst), i1) = v70
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
-	}
-}
-
-func tensorPowerDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := 0
-	i6 := yStep
-	i7 := vectors
-	for range i7 {
-		v8 := *at[F](unsafe.Pointer(x), i2)
-		v11 := mask[F](F(1.1754943508222875e-38) > v8)
+		v9 := abs(v8)
+		v11 := mask[F](F(1.1754943508222875e-38) > v9)
 		v13 := fromBits[F](bitsOf(v11) & bitsOf(fromBits[F](0x20000000)))
 		v15 := fromBits[F](bitsOf(v13) + bitsOf(F(1)))
-		v16 := v8 * v15
+		v16 := v9 * v15
 		v18 := fromBits[F](bitsOf(v16) + bitsOf(fromBits[F](0x4afb0d)))
 		v20 := fromBits[F](bitsOf(v18) & bitsOf(fromBits[F](0x7fffff)))
 		v22 := fromBits[F](bitsOf(v20) + bitsOf(fromBits[F](0x3f3504f3)))
@@ -946,34 +824,32 @@ func tensorPowerDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep i
 		v44 := v23 - v34*v43
 		v47 := v44 + v31*F(1.4286068203094173e-06)
 		v48 := v47 + v31*F(0.693145751953125)
-		v50 := mask[F](fromBits[F](0x7f800000) > v8)
-		v51 := blend(v50, v48, v8)
-		v53 := mask[F](v8 == F(0))
+		v50 := mask[F](fromBits[F](0x7f800000) > v9)
+		v51 := blend(v50, v48, v9)
+		v53 := mask[F](v9 == F(0))
 		v55 := blend(v53, fromBits[F](0xff800000), v51)
-		v56 := mask[F](F(0) > v8)
+		v56 := mask[F](F(0) > v9)
 		v57 := fromBits[F](bitsOf(v55) | bitsOf(v56))
-		v59 := v57 * F(4.342944819032518)
+		v59 := v57 * F(8.685889638065037)
 		*at[F](unsafe.Pointer(dst), i1) = v59
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
-func tensorPowerDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i1 := 0
 	i2 := 0
-	i3 := 0
 	i4 := 0
-	i6 := yStep
 	i7 := vectors
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
-		v11 := mask[F](F(2.2250738585072014e-308) > v8)
+		v9 := abs(v8)
+		v11 := mask[F](F(2.2250738585072014e-308) > v9)
 		v13 := fromBits[F](bitsOf(v11) & bitsOf(fromBits[F](0x400000000000000)))
 		v15 := fromBits[F](bitsOf(v13) + bitsOf(F(1)))
-		v16 := v8 * v15
+		v16 := v9 * v15
 		v18 := fromBits[F](bitsOf(v16) + bitsOf(fromBits[F](0x95f619980c433)))
 		v20 := fromBits[F](bitsOf(v18) & bitsOf(fromBits[F](0xfffffffffffff)))
 		v22 := fromBits[F](bitsOf(v20) + bitsOf(fromBits[F](0x3fe6a09e667f3bcd)))
@@ -998,18 +874,110 @@ func tensorPowerDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep i
 		v54 := v23 - v34*v53
 		v57 := v54 + v31*F(1.4286068203094173e-06)
 		v58 := v57 + v31*F(0.693145751953125)
-		v60 := mask[F](fromBits[F](0x7ff0000000000000) > v8)
-		v61 := blend(v60, v58, v8)
-		v63 := mask[F](v8 == F(0))
+		v60 := mask[F](fromBits[F](0x7ff0000000000000) > v9)
+		v61 := blend(v60, v58, v9)
+		v63 := mask[F](v9 == F(0))
 		v65 := blend(v63, fromBits[F](0xfff0000000000000), v61)
-		v66 := mask[F](F(0) > v8)
+		v66 := mask[F](F(0) > v9)
 		v67 := fromBits[F](bitsOf(v65) | bitsOf(v66))
-		v69 := v67 * F(4.342944819032518)
+		v69 := v67 * F(8.685889638065037)
 		*at[F](unsafe.Pointer(dst), i1) = v69
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
+	}
+}
+
+func tensorPowerDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v10 := mask[F](F(1.1754943508222875e-38) > v8)
+		v12 := fromBits[F](bitsOf(v10) & bitsOf(fromBits[F](0x20000000)))
+		v14 := fromBits[F](bitsOf(v12) + bitsOf(F(1)))
+		v15 := v8 * v14
+		v17 := fromBits[F](bitsOf(v15) + bitsOf(fromBits[F](0x4afb0d)))
+		v19 := fromBits[F](bitsOf(v17) & bitsOf(fromBits[F](0x7fffff)))
+		v21 := fromBits[F](bitsOf(v19) + bitsOf(fromBits[F](0x3f3504f3)))
+		v22 := v21 - F(1)
+		v23 := fromBits[F](bitsOf(v17) >> 23)
+		v25 := fromBits[F](bitsOf(v23) | bitsOf(F(8.388608e+06)))
+		v27 := v25 - F(8.388735e+06)
+		v29 := fromBits[F](bitsOf(v10) & bitsOf(F(64)))
+		v30 := v27 - v29
+		v32 := v22 + F(2)
+		v33 := v22 / v32
+		v34 := v33 * v33
+		v37 := F(0.2857142857142857) + F(0.2222222222222222)*v34
+		v39 := F(0.4) + v37*v34
+		v41 := F(0.6666666666666666) + v39*v34
+		v42 := v22 - v34*v41
+		v43 := v22 - v33*v42
+		v46 := v43 + v30*F(1.4286068203094173e-06)
+		v47 := v46 + v30*F(0.693145751953125)
+		v49 := mask[F](fromBits[F](0x7f800000) > v8)
+		v50 := blend(v49, v47, v8)
+		v52 := mask[F](v8 == F(0))
+		v54 := blend(v52, fromBits[F](0xff800000), v50)
+		v55 := mask[F](F(0) > v8)
+		v56 := fromBits[F](bitsOf(v54) | bitsOf(v55))
+		v58 := v56 * F(4.342944819032518)
+		*at[F](unsafe.Pointer(dst), i1) = v58
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func tensorPowerDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+	i1 := 0
+	i2 := 0
+	i4 := 0
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v10 := mask[F](F(2.2250738585072014e-308) > v8)
+		v12 := fromBits[F](bitsOf(v10) & bitsOf(fromBits[F](0x400000000000000)))
+		v14 := fromBits[F](bitsOf(v12) + bitsOf(F(1)))
+		v15 := v8 * v14
+		v17 := fromBits[F](bitsOf(v15) + bitsOf(fromBits[F](0x95f619980c433)))
+		v19 := fromBits[F](bitsOf(v17) & bitsOf(fromBits[F](0xfffffffffffff)))
+		v21 := fromBits[F](bitsOf(v19) + bitsOf(fromBits[F](0x3fe6a09e667f3bcd)))
+		v22 := v21 - F(1)
+		v23 := fromBits[F](bitsOf(v17) >> 52)
+		v25 := fromBits[F](bitsOf(v23) | bitsOf(F(4.503599627370496e+15)))
+		v27 := v25 - F(4.503599627371519e+15)
+		v29 := fromBits[F](bitsOf(v10) & bitsOf(F(64)))
+		v30 := v27 - v29
+		v32 := v22 + F(2)
+		v33 := v22 / v32
+		v34 := v33 * v33
+		v37 := F(0.11764705882352941) + F(0.10526315789473684)*v34
+		v39 := F(0.13333333333333333) + v37*v34
+		v41 := F(0.15384615384615385) + v39*v34
+		v43 := F(0.18181818181818182) + v41*v34
+		v45 := F(0.2222222222222222) + v43*v34
+		v47 := F(0.2857142857142857) + v45*v34
+		v49 := F(0.4) + v47*v34
+		v51 := F(0.6666666666666666) + v49*v34
+		v52 := v22 - v34*v51
+		v53 := v22 - v33*v52
+		v56 := v53 + v30*F(1.4286068203094173e-06)
+		v57 := v56 + v30*F(0.693145751953125)
+		v59 := mask[F](fromBits[F](0x7ff0000000000000) > v8)
+		v60 := blend(v59, v57, v8)
+		v62 := mask[F](v8 == F(0))
+		v64 := blend(v62, fromBits[F](0xfff0000000000000), v60)
+		v65 := mask[F](F(0) > v8)
+		v66 := fromBits[F](bitsOf(v64) | bitsOf(v65))
+		v68 := v66 * F(4.342944819032518)
+		*at[F](unsafe.Pointer(dst), i1) = v68
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
 	}
 }
 
@@ -1023,12 +991,12 @@ func tensorAdd[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := v8 + v9
 		*at[F](unsafe.Pointer(dst), i1) = v10
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1042,12 +1010,12 @@ func tensorSub[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := v8 - v9
 		*at[F](unsafe.Pointer(dst), i1) = v10
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1061,12 +1029,12 @@ func tensorMul[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := v8 * v9
 		*at[F](unsafe.Pointer(dst), i1) = v10
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1080,12 +1048,12 @@ func tensorDiv[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := v8 / v9
 		*at[F](unsafe.Pointer(dst), i1) = v10
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1099,12 +1067,12 @@ func tensorRSub[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := v9 - v8
 		*at[F](unsafe.Pointer(dst), i1) = v10
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1118,12 +1086,12 @@ func tensorRDiv[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := v9 / v8
 		*at[F](unsafe.Pointer(dst), i1) = v10
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1137,13 +1105,13 @@ func tensorMax[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := mask[F](v8 >= v9)
 		v11 := blend(v10, v8, v9)
 		*at[F](unsafe.Pointer(dst), i1) = v11
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1157,13 +1125,13 @@ func tensorMin[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := mask[F](v9 >= v8)
 		v11 := blend(v10, v8, v9)
 		*at[F](unsafe.Pointer(dst), i1) = v11
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1177,6 +1145,7 @@ func tensorHypotF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v11 := abs(v8)
 		v12 := abs(v9)
 		v15 := max(v11, v12)
@@ -1198,7 +1167,6 @@ func tensorHypotF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1212,6 +1180,7 @@ func tensorHypotF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v11 := abs(v8)
 		v12 := abs(v9)
 		v15 := max(v11, v12)
@@ -1233,7 +1202,6 @@ func tensorHypotF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1247,13 +1215,13 @@ func tensorBelow[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := mask[F](v8 >= v9)
 		v12 := blend(v10, 0, F(1))
 		*at[F](unsafe.Pointer(dst), i1) = v12
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1267,13 +1235,13 @@ func tensorAbove[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v10 := mask[F](v9 >= v8)
 		v12 := blend(v10, 0, F(1))
 		*at[F](unsafe.Pointer(dst), i1) = v12
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1287,13 +1255,13 @@ func tensorWhere[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v11 := mask[F](v9 == F(0))
 		v12 := blend(v11, 0, v8)
 		*at[F](unsafe.Pointer(dst), i1) = v12
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1307,13 +1275,13 @@ func tensorUnless[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	for range i7 {
 		v8 := *at[F](unsafe.Pointer(x), i2)
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		v11 := mask[F](v9 == F(0))
 		v12 := fromBits[F](bitsOf(v11) & bitsOf(v8))
 		*at[F](unsafe.Pointer(dst), i1) = v12
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
 }
 
@@ -1326,12 +1294,263 @@ func tensorSet[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	i7 := vectors
 	for range i7 {
 		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
 		*at[F](unsafe.Pointer(dst), i1) = v9
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()
-		i3 = i3 + i6*1
 	}
+}
+
+func tensorSum[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := F(0)
+	v7 := F(0)
+	v8 := F(0)
+	v9 := F(0)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v6 = v11 + v6
+		v13 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v7 = v13 + v7
+		v15 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v8 = v15 + v8
+		v17 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v9 = v17 + v9
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i19 := rest
+	for range i19 {
+		v20 := *at[F](unsafe.Pointer(x), i2)
+		v6 = v20 + v6
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v22 := v6 + v7
+	v23 := v8 + v9
+	v24 := v22 + v23
+	*at[F](unsafe.Pointer(dst), i1) = v24
+}
+
+func tensorDot[F Float](dst *F, x *F, y *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v7 := F(0)
+	v8 := F(0)
+	v9 := F(0)
+	v10 := F(0)
+	i11 := quads
+	for range i11 {
+		v12 := *at[F](unsafe.Pointer(x), i2)
+		v13 := *at[F](unsafe.Pointer(y), i3)
+		v14 := v12 * v13
+		v7 = v14 + v7
+		v16 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v17 := *at[F](unsafe.Pointer(y), i3+1*sizeOf[F]())
+		v18 := v16 * v17
+		v8 = v18 + v8
+		v20 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v21 := *at[F](unsafe.Pointer(y), i3+2*sizeOf[F]())
+		v22 := v20 * v21
+		v9 = v22 + v9
+		v24 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v25 := *at[F](unsafe.Pointer(y), i3+3*sizeOf[F]())
+		v26 := v24 * v25
+		v10 = v26 + v10
+		i2 = i2 + 4*sizeOf[F]()
+		i3 = i3 + 4*sizeOf[F]()
+	}
+	i28 := rest
+	for range i28 {
+		v29 := *at[F](unsafe.Pointer(x), i2)
+		v30 := *at[F](unsafe.Pointer(y), i3)
+		v31 := v29 * v30
+		v7 = v31 + v7
+		i2 = i2 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
+	}
+	v33 := v7 + v8
+	v34 := v9 + v10
+	v35 := v33 + v34
+	*at[F](unsafe.Pointer(dst), i1) = v35
+}
+
+func tensorLargestF32[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := fromBits[F](0xff800000)
+	v7 := fromBits[F](0xff800000)
+	v8 := fromBits[F](0xff800000)
+	v9 := fromBits[F](0xff800000)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v12 := mask[F](v11 >= v6)
+		v13 := blend(v12, v11, v6)
+		v6 = v13
+		v14 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v15 := mask[F](v14 >= v7)
+		v16 := blend(v15, v14, v7)
+		v7 = v16
+		v17 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v18 := mask[F](v17 >= v8)
+		v19 := blend(v18, v17, v8)
+		v8 = v19
+		v20 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v21 := mask[F](v20 >= v9)
+		v22 := blend(v21, v20, v9)
+		v9 = v22
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i23 := rest
+	for range i23 {
+		v24 := *at[F](unsafe.Pointer(x), i2)
+		v25 := mask[F](v24 >= v6)
+		v26 := blend(v25, v24, v6)
+		v6 = v26
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v27 := mask[F](v6 >= v7)
+	v28 := blend(v27, v6, v7)
+	v29 := mask[F](v8 >= v9)
+	v30 := blend(v29, v8, v9)
+	v31 := mask[F](v28 >= v30)
+	v32 := blend(v31, v28, v30)
+	*at[F](unsafe.Pointer(dst), i1) = v32
+}
+
+func tensorLargestF64[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := fromBits[F](0xfff0000000000000)
+	v7 := fromBits[F](0xfff0000000000000)
+	v8 := fromBits[F](0xfff0000000000000)
+	v9 := fromBits[F](0xfff0000000000000)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v12 := mask[F](v11 >= v6)
+		v13 := blend(v12, v11, v6)
+		v6 = v13
+		v14 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v15 := mask[F](v14 >= v7)
+		v16 := blend(v15, v14, v7)
+		v7 = v16
+		v17 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v18 := mask[F](v17 >= v8)
+		v19 := blend(v18, v17, v8)
+		v8 = v19
+		v20 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v21 := mask[F](v20 >= v9)
+		v22 := blend(v21, v20, v9)
+		v9 = v22
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i23 := rest
+	for range i23 {
+		v24 := *at[F](unsafe.Pointer(x), i2)
+		v25 := mask[F](v24 >= v6)
+		v26 := blend(v25, v24, v6)
+		v6 = v26
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v27 := mask[F](v6 >= v7)
+	v28 := blend(v27, v6, v7)
+	v29 := mask[F](v8 >= v9)
+	v30 := blend(v29, v8, v9)
+	v31 := mask[F](v28 >= v30)
+	v32 := blend(v31, v28, v30)
+	*at[F](unsafe.Pointer(dst), i1) = v32
+}
+
+func tensorSmallestF32[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := fromBits[F](0x7f800000)
+	v7 := fromBits[F](0x7f800000)
+	v8 := fromBits[F](0x7f800000)
+	v9 := fromBits[F](0x7f800000)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v12 := mask[F](v6 >= v11)
+		v13 := blend(v12, v11, v6)
+		v6 = v13
+		v14 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v15 := mask[F](v7 >= v14)
+		v16 := blend(v15, v14, v7)
+		v7 = v16
+		v17 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v18 := mask[F](v8 >= v17)
+		v19 := blend(v18, v17, v8)
+		v8 = v19
+		v20 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v21 := mask[F](v9 >= v20)
+		v22 := blend(v21, v20, v9)
+		v9 = v22
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i23 := rest
+	for range i23 {
+		v24 := *at[F](unsafe.Pointer(x), i2)
+		v25 := mask[F](v6 >= v24)
+		v26 := blend(v25, v24, v6)
+		v6 = v26
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v27 := mask[F](v7 >= v6)
+	v28 := blend(v27, v6, v7)
+	v29 := mask[F](v9 >= v8)
+	v30 := blend(v29, v8, v9)
+	v31 := mask[F](v30 >= v28)
+	v32 := blend(v31, v28, v30)
+	*at[F](unsafe.Pointer(dst), i1) = v32
+}
+
+func tensorSmallestF64[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := fromBits[F](0x7ff0000000000000)
+	v7 := fromBits[F](0x7ff0000000000000)
+	v8 := fromBits[F](0x7ff0000000000000)
+	v9 := fromBits[F](0x7ff0000000000000)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v12 := mask[F](v6 >= v11)
+		v13 := blend(v12, v11, v6)
+		v6 = v13
+		v14 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v15 := mask[F](v7 >= v14)
+		v16 := blend(v15, v14, v7)
+		v7 = v16
+		v17 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v18 := mask[F](v8 >= v17)
+		v19 := blend(v18, v17, v8)
+		v8 = v19
+		v20 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v21 := mask[F](v9 >= v20)
+		v22 := blend(v21, v20, v9)
+		v9 = v22
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i23 := rest
+	for range i23 {
+		v24 := *at[F](unsafe.Pointer(x), i2)
+		v25 := mask[F](v6 >= v24)
+		v26 := blend(v25, v24, v6)
+		v6 = v26
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v27 := mask[F](v7 >= v6)
+	v28 := blend(v27, v6, v7)
+	v29 := mask[F](v9 >= v8)
+	v30 := blend(v29, v8, v9)
+	v31 := mask[F](v30 >= v28)
+	v32 := blend(v31, v28, v30)
+	*at[F](unsafe.Pointer(dst), i1) = v32
 }
 
 func tensorEvens[F Float](dst *F, x *F, vectors int) {
@@ -1355,6 +1574,42 @@ func tensorBackward[F Float](dst *F, x *F, vectors int) {
 		*at[F](unsafe.Pointer(dst), i1) = v5
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 - 1*sizeOf[F]()
+	}
+}
+
+func tensorAddScaled[F Float](dst *F, x *F, soon *F, vectors int, scale F) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	v5 := scale
+	i6 := vectors
+	for range i6 {
+		v7 := *at[F](unsafe.Pointer(x), i2)
+		v8 := *at[F](unsafe.Pointer(dst), i1)
+		v9 := v8 + v7*v5
+		*at[F](unsafe.Pointer(dst), i1) = v9
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i3 = i3 + 1*sizeOf[F]()
+	}
+}
+
+func tensorDeal[F Float](dst *F, x *F, soon *F, pieces int, pitch int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i5 := pitch
+	i6 := pieces
+	for range i6 {
+		v7 := *at[F](unsafe.Pointer(x), i2)
+		*at[F](unsafe.Pointer(dst), i1) = v7
+		v8 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v8
+		v9 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v9
+		i2 = i2 + 3*sizeOf[F]()
+		i3 = i3 + 3*sizeOf[F]()
+		i1 = i1 + i5*1
 	}
 }
 

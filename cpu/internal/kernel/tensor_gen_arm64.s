@@ -163,63 +163,54 @@ GLOBL k<>(SB), RODATA|NOPTR, $1920
 TEXT ·tensorNegNEONF32(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FNEG_S(0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
 TEXT ·tensorAbsNEONF32(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FABS_S(0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
 TEXT ·tensorSquareNEONF32(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMUL_S(0, 0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -227,23 +218,20 @@ TEXT ·tensorReLUNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 0(R25), F0
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F1
 	FCMGT_S(2, 1, 0)
 	VAND V1.B16, V2.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -251,45 +239,39 @@ TEXT ·tensorHeavisideNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 0(R25), F0
 	FMOVQ 16(R25), F1
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F2
 	FCMGT_S(2, 2, 0)
 	VAND V1.B16, V2.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
 TEXT ·tensorSqrtNEONF32(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FSQRT_S(0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -297,10 +279,8 @@ TEXT ·tensorExpNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 32(R25), F0
 	FMOVQ 48(R25), F1
 	FMOVQ 64(R25), F2
@@ -314,9 +294,9 @@ TEXT ·tensorExpNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 192(R25), F10
 	FMOVQ 208(R25), F11
 	FMOVQ 16(R25), F12
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F13
 	FMAX_S(13, 2, 13)
 	FMIN_S(13, 3, 13)
@@ -350,9 +330,8 @@ loop7:
 	FMOVQ F15, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -360,10 +339,8 @@ TEXT ·tensorLogNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 16(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 224(R25), F2
@@ -383,9 +360,9 @@ TEXT ·tensorLogNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 112(R25), F16
 	FMOVQ 432(R25), F17
 	FMOVQ 448(R25), F18
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F19
 	FCMGT_S(20, 2, 19)
 	VAND V3.B16, V20.B16, V21.B16
@@ -423,9 +400,8 @@ loop7:
 	FMOVQ F21, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -433,10 +409,8 @@ TEXT ·tensorSinNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 464(R25), F0
 	FMOVQ 16(R25), F1
 	FMOVQ 480(R25), F2
@@ -454,9 +428,9 @@ TEXT ·tensorSinNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 192(R25), F14
 	FMOVQ 656(R25), F15
 	FMOVQ 0(R25), F16
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F17
 	FABS_S(18, 17)
 	VMOV V0.B16, V19.B16
@@ -496,9 +470,8 @@ loop7:
 	FMOVQ F20, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -506,10 +479,8 @@ TEXT ·tensorCosNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 672(R25), F0
 	FMOVQ 16(R25), F1
 	FMOVQ 496(R25), F2
@@ -527,9 +498,9 @@ TEXT ·tensorCosNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 656(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 480(R25), F16
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F17
 	FABS_S(17, 17)
 	VMOV V0.B16, V18.B16
@@ -567,9 +538,8 @@ loop7:
 	FMOVQ F19, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -577,10 +547,8 @@ TEXT ·tensorTanNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 464(R25), F0
 	FMOVQ 16(R25), F1
 	FMOVQ 496(R25), F2
@@ -598,9 +566,9 @@ TEXT ·tensorTanNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 656(R25), F14
 	FMOVQ 0(R25), F15
 	FMOVQ 480(R25), F16
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F17
 	FABS_S(18, 17)
 	VMOV V0.B16, V19.B16
@@ -641,9 +609,8 @@ loop7:
 	FMOVQ F22, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -651,10 +618,8 @@ TEXT ·tensorSinhNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 688(R25), F0
 	FMOVQ 48(R25), F1
 	FMOVQ 704(R25), F2
@@ -668,9 +633,9 @@ TEXT ·tensorSinhNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 192(R25), F10
 	FMOVQ 208(R25), F11
 	FMOVQ 480(R25), F12
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F13
 	FABS_S(14, 13)
 	FMIN_S(14, 3, 14)
@@ -703,9 +668,8 @@ loop7:
 	FMOVQ F16, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -713,10 +677,8 @@ TEXT ·tensorCoshNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 688(R25), F0
 	FMOVQ 704(R25), F1
 	FMOVQ 720(R25), F2
@@ -731,9 +693,9 @@ TEXT ·tensorCoshNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 48(R25), F11
 	FMOVQ 736(R25), F12
 	FMOVQ 352(R25), F13
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F14
 	FABS_S(14, 14)
 	FMIN_S(14, 2, 14)
@@ -763,9 +725,8 @@ loop7:
 	FMOVQ F14, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -773,10 +734,8 @@ TEXT ·tensorTanhNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 32(R25), F0
 	FMOVQ 752(R25), F1
 	FMOVQ 96(R25), F2
@@ -791,9 +750,9 @@ TEXT ·tensorTanhNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 16(R25), F11
 	FMOVQ 352(R25), F12
 	FMOVQ 480(R25), F13
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F14
 	FABS_S(15, 14)
 	FADD_S(15, 15, 15)
@@ -825,9 +784,8 @@ loop7:
 	FMOVQ F17, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -835,10 +793,8 @@ TEXT ·tensorSigmoidNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F1
 	FMOVQ 768(R25), F2
@@ -852,9 +808,9 @@ TEXT ·tensorSigmoidNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 192(R25), F10
 	FMOVQ 208(R25), F11
 	FMOVQ 48(R25), F12
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F13
 	FNEG_S(13, 13)
 	FMAX_S(13, 2, 13)
@@ -884,9 +840,8 @@ loop7:
 	FMOVQ F15, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -894,10 +849,8 @@ TEXT ·tensorDBNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 16(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 224(R25), F2
@@ -918,9 +871,9 @@ TEXT ·tensorDBNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 432(R25), F17
 	FMOVQ 448(R25), F18
 	FMOVQ 784(R25), F19
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F20
 	FABS_S(20, 20)
 	FCMGT_S(21, 2, 20)
@@ -960,9 +913,8 @@ loop7:
 	FMOVQ F22, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -970,10 +922,8 @@ TEXT ·tensorPowerDBNEONF32(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 16(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 224(R25), F2
@@ -994,9 +944,9 @@ TEXT ·tensorPowerDBNEONF32(SB), NOSPLIT, $0-48
 	FMOVQ 432(R25), F17
 	FMOVQ 448(R25), F18
 	FMOVQ 800(R25), F19
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F20
 	FCMGT_S(21, 2, 20)
 	VAND V3.B16, V21.B16, V22.B16
@@ -1035,9 +985,8 @@ loop7:
 	FMOVQ F22, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -1053,12 +1002,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FADD_S(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1075,12 +1024,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FSUB_S(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1097,12 +1046,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FMUL_S(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1119,12 +1068,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FDIV_S(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1141,12 +1090,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FSUB_S(1, 1, 0)
 	FMOVQ F1, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1163,12 +1112,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FDIV_S(1, 1, 0)
 	FMOVQ F1, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1185,13 +1134,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FCMGE_S(2, 0, 1)
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1208,13 +1157,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FCMGE_S(2, 1, 0)
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1236,6 +1185,7 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F4
 	FMOVQ 0(R2), F5
+	ADD R4<<0, R2, R2
 	FABS_S(4, 4)
 	FABS_S(5, 5)
 	FMAX_S(6, 4, 5)
@@ -1257,7 +1207,6 @@ loop7:
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1277,13 +1226,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R2), F3
+	ADD R4<<0, R2, R2
 	FCMGE_S(2, 2, 3)
 	VBSL V0.B16, V1.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1303,13 +1252,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R2), F3
+	ADD R4<<0, R2, R2
 	FCMGE_S(3, 3, 2)
 	VBSL V0.B16, V1.B16, V3.B16
 	FMOVQ F3, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1328,13 +1277,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R2), F2
+	ADD R4<<0, R2, R2
 	FCMEQ_S(2, 2, 0)
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1353,13 +1302,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R2), F2
+	ADD R4<<0, R2, R2
 	FCMEQ_S(2, 2, 0)
 	VAND V1.B16, V2.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -1375,13 +1324,204 @@ TEXT ·tensorSetNEONF32(SB), NOSPLIT, $0-48
 loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R2), F0
+	ADD R4<<0, R2, R2
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
+	RET
+
+TEXT ·tensorSumNEONF32(SB), NOSPLIT, $0-32
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD quads+16(FP), R2
+	CMP $0, R2; BLE done10
+loop10:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FADD_S(0, 4, 0)
+	FMOVQ 16(R1), F4
+	FADD_S(1, 4, 1)
+	FMOVQ 32(R1), F4
+	FADD_S(2, 4, 2)
+	FMOVQ 48(R1), F4
+	FADD_S(3, 4, 3)
+	ADD $64, R1, R1
+	SUBS $1, R2; BNE loop10
+done10:
+	MOVD rest+24(FP), R2
+	CMP $0, R2; BLE done19
+loop19:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FADD_S(0, 4, 0)
+	ADD $16, R1, R1
+	SUBS $1, R2; BNE loop19
+done19:
+	FADD_S(0, 0, 1)
+	FADD_S(2, 2, 3)
+	FADD_S(0, 0, 2)
+	FMOVQ F0, 0(R0)
+	RET
+
+TEXT ·tensorDotNEONF32(SB), NOSPLIT, $0-40
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD y+16(FP), R2
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD quads+24(FP), R3
+	CMP $0, R3; BLE done11
+loop11:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R2), F5
+	FMUL_S(4, 4, 5)
+	FADD_S(0, 4, 0)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R2), F5
+	FMUL_S(4, 4, 5)
+	FADD_S(1, 4, 1)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R2), F5
+	FMUL_S(4, 4, 5)
+	FADD_S(2, 4, 2)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R2), F5
+	FMUL_S(4, 4, 5)
+	FADD_S(3, 4, 3)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUBS $1, R3; BNE loop11
+done11:
+	MOVD rest+32(FP), R3
+	CMP $0, R3; BLE done28
+loop28:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R2), F5
+	FMUL_S(4, 4, 5)
+	FADD_S(0, 4, 0)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop28
+done28:
+	FADD_S(0, 0, 1)
+	FADD_S(2, 2, 3)
+	FADD_S(0, 0, 2)
+	FMOVQ F0, 0(R0)
+	RET
+
+TEXT ·tensorLargestNEONF32(SB), NOSPLIT, $0-32
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	FMOVQ 448(R25), F0
+	FMOVQ 448(R25), F1
+	FMOVQ 448(R25), F2
+	FMOVQ 448(R25), F3
+	MOVD quads+16(FP), R2
+	CMP $0, R2; BLE done10
+loop10:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_S(5, 4, 0)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	FMOVQ 16(R1), F4
+	FCMGE_S(5, 4, 1)
+	VBSL V1.B16, V4.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVQ 32(R1), F4
+	FCMGE_S(5, 4, 2)
+	VBSL V2.B16, V4.B16, V5.B16
+	VMOV V5.B16, V2.B16
+	FMOVQ 48(R1), F4
+	FCMGE_S(5, 4, 3)
+	VBSL V3.B16, V4.B16, V5.B16
+	VMOV V5.B16, V3.B16
+	ADD $64, R1, R1
+	SUBS $1, R2; BNE loop10
+done10:
+	MOVD rest+24(FP), R2
+	CMP $0, R2; BLE done23
+loop23:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_S(5, 4, 0)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	ADD $16, R1, R1
+	SUBS $1, R2; BNE loop23
+done23:
+	FCMGE_S(4, 0, 1)
+	VBSL V1.B16, V0.B16, V4.B16
+	FCMGE_S(0, 2, 3)
+	VBSL V3.B16, V2.B16, V0.B16
+	FCMGE_S(1, 4, 0)
+	VBSL V0.B16, V4.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	RET
+
+TEXT ·tensorSmallestNEONF32(SB), NOSPLIT, $0-32
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	FMOVQ 432(R25), F0
+	FMOVQ 432(R25), F1
+	FMOVQ 432(R25), F2
+	FMOVQ 432(R25), F3
+	MOVD quads+16(FP), R2
+	CMP $0, R2; BLE done10
+loop10:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_S(5, 0, 4)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	FMOVQ 16(R1), F4
+	FCMGE_S(5, 1, 4)
+	VBSL V1.B16, V4.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVQ 32(R1), F4
+	FCMGE_S(5, 2, 4)
+	VBSL V2.B16, V4.B16, V5.B16
+	VMOV V5.B16, V2.B16
+	FMOVQ 48(R1), F4
+	FCMGE_S(5, 3, 4)
+	VBSL V3.B16, V4.B16, V5.B16
+	VMOV V5.B16, V3.B16
+	ADD $64, R1, R1
+	SUBS $1, R2; BNE loop10
+done10:
+	MOVD rest+24(FP), R2
+	CMP $0, R2; BLE done23
+loop23:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_S(5, 0, 4)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	ADD $16, R1, R1
+	SUBS $1, R2; BNE loop23
+done23:
+	FCMGE_S(4, 1, 0)
+	VBSL V1.B16, V0.B16, V4.B16
+	FCMGE_S(0, 3, 2)
+	VBSL V3.B16, V2.B16, V0.B16
+	FCMGE_S(1, 0, 4)
+	VBSL V0.B16, V4.B16, V1.B16
+	FMOVQ F1, 0(R0)
 	RET
 
 TEXT ·tensorEvensNEONF32(SB), NOSPLIT, $0-24
@@ -1390,7 +1530,7 @@ TEXT ·tensorEvensNEONF32(SB), NOSPLIT, $0-24
 	MOVD vectors+16(FP), R2
 	CMP $0, R2; BLE done4
 loop4:
-	PRFM 4096(R1), PLDL1KEEP
+	PRFM 2048(R1), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	VUZP1 V1.S4, V0.S4, V0.S4
@@ -1416,6 +1556,54 @@ loop4:
 	ADD $-16, R1, R1
 	SUBS $1, R2; BNE loop4
 done4:
+	RET
+
+TEXT ·tensorAddScaledNEONF32(SB), NOSPLIT, $0-36
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD soon+16(FP), R2
+	FMOVS scale+32(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
+loop6:
+	PRFM 0(R2), PLDL1KEEP
+	FMOVQ 0(R1), F1
+	FMOVQ 0(R0), F2
+	FMLA_S(2, 1, 0)
+	FMOVQ F2, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·tensorDealNEONF32(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD soon+16(FP), R2
+	MOVD pitch+32(FP), R3
+	MOVD pieces+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	PRFM 0(R2), PLDL1KEEP
+	FMOVQ 0(R1), F0
+	FMOVQ F0, 0(R0)
+	PRFM 16(R2), PLDL1KEEP
+	FMOVQ 16(R1), F0
+	FMOVQ F0, 16(R0)
+	PRFM 32(R2), PLDL1KEEP
+	FMOVQ 32(R1), F0
+	FMOVQ F0, 32(R0)
+	PRFM 48(R2), PLDL1KEEP
+	FMOVQ 48(R1), F0
+	FMOVQ F0, 48(R0)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD R3<<0, R0, R0
+	SUBS $1, R4; BNE loop6
+done6:
 	RET
 
 TEXT ·tensorMultiplyTileNEONF32(SB), NOSPLIT, $0-48
@@ -1734,63 +1922,54 @@ done170:
 TEXT ·tensorNegNEONF64(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FNEG_D(0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
 TEXT ·tensorAbsNEONF64(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FABS_D(0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
 TEXT ·tensorSquareNEONF64(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMUL_D(0, 0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -1798,23 +1977,20 @@ TEXT ·tensorReLUNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 0(R25), F0
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F1
 	FCMGT_D(2, 1, 0)
 	VAND V1.B16, V2.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -1822,45 +1998,39 @@ TEXT ·tensorHeavisideNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 0(R25), F0
 	FMOVQ 864(R25), F1
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F2
 	FCMGT_D(2, 2, 0)
 	VAND V1.B16, V2.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
 TEXT ·tensorSqrtNEONF64(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
-	CMP $0, R5; BLE done7
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FSQRT_D(0, 0)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -1868,10 +2038,8 @@ TEXT ·tensorExpNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 880(R25), F0
 	FMOVQ 896(R25), F1
 	FMOVQ 912(R25), F2
@@ -1891,9 +2059,9 @@ TEXT ·tensorExpNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1136(R25), F16
 	FMOVQ 1152(R25), F17
 	FMOVQ 864(R25), F18
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F19
 	FMAX_D(19, 2, 19)
 	FMIN_D(19, 3, 19)
@@ -1939,9 +2107,8 @@ loop7:
 	FMOVQ F21, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -1949,10 +2116,8 @@ TEXT ·tensorLogNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 864(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 1168(R25), F2
@@ -1977,9 +2142,9 @@ TEXT ·tensorLogNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 960(R25), F21
 	FMOVQ 1456(R25), F22
 	FMOVQ 1472(R25), F23
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F24
 	FCMGT_D(25, 2, 24)
 	VAND V3.B16, V25.B16, V26.B16
@@ -2027,9 +2192,8 @@ loop7:
 	FMOVQ F26, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2037,10 +2201,8 @@ TEXT ·tensorSinNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 1488(R25), F0
 	FMOVQ 864(R25), F1
 	FMOVQ 1504(R25), F2
@@ -2064,9 +2226,9 @@ TEXT ·tensorSinNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1136(R25), F20
 	FMOVQ 1712(R25), F21
 	FMOVQ 0(R25), F22
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F23
 	FABS_D(24, 23)
 	VMOV V0.B16, V25.B16
@@ -2118,9 +2280,8 @@ loop7:
 	FMOVQ F26, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2128,10 +2289,8 @@ TEXT ·tensorCosNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 1728(R25), F0
 	FMOVQ 864(R25), F1
 	FMOVQ 1520(R25), F2
@@ -2155,9 +2314,9 @@ TEXT ·tensorCosNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1712(R25), F20
 	FMOVQ 0(R25), F21
 	FMOVQ 1504(R25), F22
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F23
 	FABS_D(23, 23)
 	VMOV V0.B16, V24.B16
@@ -2207,9 +2366,8 @@ loop7:
 	FMOVQ F25, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2217,10 +2375,8 @@ TEXT ·tensorTanNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 1488(R25), F0
 	FMOVQ 864(R25), F1
 	FMOVQ 1520(R25), F2
@@ -2244,9 +2400,9 @@ TEXT ·tensorTanNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1712(R25), F20
 	FMOVQ 0(R25), F21
 	FMOVQ 1504(R25), F22
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F23
 	FABS_D(24, 23)
 	VMOV V0.B16, V25.B16
@@ -2299,9 +2455,8 @@ loop7:
 	FMOVQ F27, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2309,10 +2464,8 @@ TEXT ·tensorSinhNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 1744(R25), F0
 	FMOVQ 896(R25), F1
 	FMOVQ 1760(R25), F2
@@ -2332,9 +2485,9 @@ TEXT ·tensorSinhNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1136(R25), F16
 	FMOVQ 1152(R25), F17
 	FMOVQ 1504(R25), F18
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F19
 	FABS_D(20, 19)
 	FMIN_D(20, 3, 20)
@@ -2379,9 +2532,8 @@ loop7:
 	FMOVQ F22, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2389,10 +2541,8 @@ TEXT ·tensorCoshNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 1744(R25), F0
 	FMOVQ 1760(R25), F1
 	FMOVQ 1776(R25), F2
@@ -2413,9 +2563,9 @@ TEXT ·tensorCoshNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 896(R25), F17
 	FMOVQ 1792(R25), F18
 	FMOVQ 1296(R25), F19
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F20
 	FABS_D(20, 20)
 	FMIN_D(20, 2, 20)
@@ -2457,9 +2607,8 @@ loop7:
 	FMOVQ F20, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2467,10 +2616,8 @@ TEXT ·tensorTanhNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 880(R25), F0
 	FMOVQ 1808(R25), F1
 	FMOVQ 944(R25), F2
@@ -2491,9 +2638,9 @@ TEXT ·tensorTanhNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 864(R25), F17
 	FMOVQ 1296(R25), F18
 	FMOVQ 1504(R25), F19
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F20
 	FABS_D(21, 20)
 	FADD_D(21, 21, 21)
@@ -2537,9 +2684,8 @@ loop7:
 	FMOVQ F23, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2547,10 +2693,8 @@ TEXT ·tensorSigmoidNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 864(R25), F0
 	FMOVQ 880(R25), F1
 	FMOVQ 1824(R25), F2
@@ -2570,9 +2714,9 @@ TEXT ·tensorSigmoidNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1136(R25), F16
 	FMOVQ 1152(R25), F17
 	FMOVQ 896(R25), F18
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F19
 	FNEG_D(19, 19)
 	FMAX_D(19, 2, 19)
@@ -2614,9 +2758,8 @@ loop7:
 	FMOVQ F21, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2624,10 +2767,8 @@ TEXT ·tensorDBNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 864(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 1168(R25), F2
@@ -2653,9 +2794,9 @@ TEXT ·tensorDBNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1456(R25), F22
 	FMOVQ 1472(R25), F23
 	FMOVQ 1840(R25), F24
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F25
 	FABS_D(25, 25)
 	FCMGT_D(26, 2, 25)
@@ -2705,9 +2846,8 @@ loop7:
 	FMOVQ F27, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2715,10 +2855,8 @@ TEXT ·tensorPowerDBNEONF64(SB), NOSPLIT, $0-48
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	MOVD y+16(FP), R2
-	MOVD soon+24(FP), R3
-	MOVD yStep+40(FP), R4
-	MOVD vectors+32(FP), R5
+	MOVD soon+24(FP), R2
+	MOVD vectors+32(FP), R3
 	FMOVQ 864(R25), F0
 	FMOVQ 0(R25), F1
 	FMOVQ 1168(R25), F2
@@ -2744,9 +2882,9 @@ TEXT ·tensorPowerDBNEONF64(SB), NOSPLIT, $0-48
 	FMOVQ 1456(R25), F22
 	FMOVQ 1472(R25), F23
 	FMOVQ 1856(R25), F24
-	CMP $0, R5; BLE done7
+	CMP $0, R3; BLE done7
 loop7:
-	PRFM 0(R3), PLDL1KEEP
+	PRFM 0(R2), PLDL1KEEP
 	FMOVQ 0(R1), F25
 	FCMGT_D(26, 2, 25)
 	VAND V3.B16, V26.B16, V27.B16
@@ -2795,9 +2933,8 @@ loop7:
 	FMOVQ F27, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
-	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
-	SUBS $1, R5; BNE loop7
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop7
 done7:
 	RET
 
@@ -2813,12 +2950,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FADD_D(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2835,12 +2972,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FSUB_D(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2857,12 +2994,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FMUL_D(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2879,12 +3016,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FDIV_D(0, 0, 1)
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2901,12 +3038,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FSUB_D(1, 1, 0)
 	FMOVQ F1, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2923,12 +3060,12 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FDIV_D(1, 1, 0)
 	FMOVQ F1, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2945,13 +3082,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FCMGE_D(2, 0, 1)
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2968,13 +3105,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F1
+	ADD R4<<0, R2, R2
 	FCMGE_D(2, 1, 0)
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -2996,6 +3133,7 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F4
 	FMOVQ 0(R2), F5
+	ADD R4<<0, R2, R2
 	FABS_D(4, 4)
 	FABS_D(5, 5)
 	FMAX_D(6, 4, 5)
@@ -3017,7 +3155,6 @@ loop7:
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -3037,13 +3174,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R2), F3
+	ADD R4<<0, R2, R2
 	FCMGE_D(2, 2, 3)
 	VBSL V0.B16, V1.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -3063,13 +3200,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F2
 	FMOVQ 0(R2), F3
+	ADD R4<<0, R2, R2
 	FCMGE_D(3, 3, 2)
 	VBSL V0.B16, V1.B16, V3.B16
 	FMOVQ F3, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -3088,13 +3225,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R2), F2
+	ADD R4<<0, R2, R2
 	FCMEQ_D(2, 2, 0)
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -3113,13 +3250,13 @@ loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R1), F1
 	FMOVQ 0(R2), F2
+	ADD R4<<0, R2, R2
 	FCMEQ_D(2, 2, 0)
 	VAND V1.B16, V2.B16, V2.B16
 	FMOVQ F2, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
 	RET
@@ -3135,13 +3272,204 @@ TEXT ·tensorSetNEONF64(SB), NOSPLIT, $0-48
 loop7:
 	PRFM 0(R3), PLDL1KEEP
 	FMOVQ 0(R2), F0
+	ADD R4<<0, R2, R2
 	FMOVQ F0, 0(R0)
 	ADD $16, R0, R0
 	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD R4<<0, R2, R2
 	SUBS $1, R5; BNE loop7
 done7:
+	RET
+
+TEXT ·tensorSumNEONF64(SB), NOSPLIT, $0-32
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD quads+16(FP), R2
+	CMP $0, R2; BLE done10
+loop10:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FADD_D(0, 4, 0)
+	FMOVQ 16(R1), F4
+	FADD_D(1, 4, 1)
+	FMOVQ 32(R1), F4
+	FADD_D(2, 4, 2)
+	FMOVQ 48(R1), F4
+	FADD_D(3, 4, 3)
+	ADD $64, R1, R1
+	SUBS $1, R2; BNE loop10
+done10:
+	MOVD rest+24(FP), R2
+	CMP $0, R2; BLE done19
+loop19:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FADD_D(0, 4, 0)
+	ADD $16, R1, R1
+	SUBS $1, R2; BNE loop19
+done19:
+	FADD_D(0, 0, 1)
+	FADD_D(2, 2, 3)
+	FADD_D(0, 0, 2)
+	FMOVQ F0, 0(R0)
+	RET
+
+TEXT ·tensorDotNEONF64(SB), NOSPLIT, $0-40
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD y+16(FP), R2
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	MOVD quads+24(FP), R3
+	CMP $0, R3; BLE done11
+loop11:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R2), F5
+	FMUL_D(4, 4, 5)
+	FADD_D(0, 4, 0)
+	FMOVQ 16(R1), F4
+	FMOVQ 16(R2), F5
+	FMUL_D(4, 4, 5)
+	FADD_D(1, 4, 1)
+	FMOVQ 32(R1), F4
+	FMOVQ 32(R2), F5
+	FMUL_D(4, 4, 5)
+	FADD_D(2, 4, 2)
+	FMOVQ 48(R1), F4
+	FMOVQ 48(R2), F5
+	FMUL_D(4, 4, 5)
+	FADD_D(3, 4, 3)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	SUBS $1, R3; BNE loop11
+done11:
+	MOVD rest+32(FP), R3
+	CMP $0, R3; BLE done28
+loop28:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FMOVQ 0(R2), F5
+	FMUL_D(4, 4, 5)
+	FADD_D(0, 4, 0)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop28
+done28:
+	FADD_D(0, 0, 1)
+	FADD_D(2, 2, 3)
+	FADD_D(0, 0, 2)
+	FMOVQ F0, 0(R0)
+	RET
+
+TEXT ·tensorLargestNEONF64(SB), NOSPLIT, $0-32
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	FMOVQ 1472(R25), F0
+	FMOVQ 1472(R25), F1
+	FMOVQ 1472(R25), F2
+	FMOVQ 1472(R25), F3
+	MOVD quads+16(FP), R2
+	CMP $0, R2; BLE done10
+loop10:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_D(5, 4, 0)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	FMOVQ 16(R1), F4
+	FCMGE_D(5, 4, 1)
+	VBSL V1.B16, V4.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVQ 32(R1), F4
+	FCMGE_D(5, 4, 2)
+	VBSL V2.B16, V4.B16, V5.B16
+	VMOV V5.B16, V2.B16
+	FMOVQ 48(R1), F4
+	FCMGE_D(5, 4, 3)
+	VBSL V3.B16, V4.B16, V5.B16
+	VMOV V5.B16, V3.B16
+	ADD $64, R1, R1
+	SUBS $1, R2; BNE loop10
+done10:
+	MOVD rest+24(FP), R2
+	CMP $0, R2; BLE done23
+loop23:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_D(5, 4, 0)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	ADD $16, R1, R1
+	SUBS $1, R2; BNE loop23
+done23:
+	FCMGE_D(4, 0, 1)
+	VBSL V1.B16, V0.B16, V4.B16
+	FCMGE_D(0, 2, 3)
+	VBSL V3.B16, V2.B16, V0.B16
+	FCMGE_D(1, 4, 0)
+	VBSL V0.B16, V4.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	RET
+
+TEXT ·tensorSmallestNEONF64(SB), NOSPLIT, $0-32
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	FMOVQ 1456(R25), F0
+	FMOVQ 1456(R25), F1
+	FMOVQ 1456(R25), F2
+	FMOVQ 1456(R25), F3
+	MOVD quads+16(FP), R2
+	CMP $0, R2; BLE done10
+loop10:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_D(5, 0, 4)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	FMOVQ 16(R1), F4
+	FCMGE_D(5, 1, 4)
+	VBSL V1.B16, V4.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVQ 32(R1), F4
+	FCMGE_D(5, 2, 4)
+	VBSL V2.B16, V4.B16, V5.B16
+	VMOV V5.B16, V2.B16
+	FMOVQ 48(R1), F4
+	FCMGE_D(5, 3, 4)
+	VBSL V3.B16, V4.B16, V5.B16
+	VMOV V5.B16, V3.B16
+	ADD $64, R1, R1
+	SUBS $1, R2; BNE loop10
+done10:
+	MOVD rest+24(FP), R2
+	CMP $0, R2; BLE done23
+loop23:
+	PRFM 2048(R1), PLDL1KEEP
+	FMOVQ 0(R1), F4
+	FCMGE_D(5, 0, 4)
+	VBSL V0.B16, V4.B16, V5.B16
+	VMOV V5.B16, V0.B16
+	ADD $16, R1, R1
+	SUBS $1, R2; BNE loop23
+done23:
+	FCMGE_D(4, 1, 0)
+	VBSL V1.B16, V0.B16, V4.B16
+	FCMGE_D(0, 3, 2)
+	VBSL V3.B16, V2.B16, V0.B16
+	FCMGE_D(1, 0, 4)
+	VBSL V0.B16, V4.B16, V1.B16
+	FMOVQ F1, 0(R0)
 	RET
 
 TEXT ·tensorEvensNEONF64(SB), NOSPLIT, $0-24
@@ -3150,7 +3478,7 @@ TEXT ·tensorEvensNEONF64(SB), NOSPLIT, $0-24
 	MOVD vectors+16(FP), R2
 	CMP $0, R2; BLE done4
 loop4:
-	PRFM 8192(R1), PLDL1KEEP
+	PRFM 2048(R1), PLDL1KEEP
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	VUZP1 V1.D2, V0.D2, V0.D2
@@ -3176,6 +3504,54 @@ loop4:
 	ADD $-16, R1, R1
 	SUBS $1, R2; BNE loop4
 done4:
+	RET
+
+TEXT ·tensorAddScaledNEONF64(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD soon+16(FP), R2
+	FMOVD scale+32(FP), F0
+	VDUP V0.D[0], V0.D2
+	MOVD vectors+24(FP), R3
+	CMP $0, R3; BLE done6
+loop6:
+	PRFM 0(R2), PLDL1KEEP
+	FMOVQ 0(R1), F1
+	FMOVQ 0(R0), F2
+	FMLA_D(2, 1, 0)
+	FMOVQ F2, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	SUBS $1, R3; BNE loop6
+done6:
+	RET
+
+TEXT ·tensorDealNEONF64(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD soon+16(FP), R2
+	MOVD pitch+32(FP), R3
+	MOVD pieces+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	PRFM 0(R2), PLDL1KEEP
+	FMOVQ 0(R1), F0
+	FMOVQ F0, 0(R0)
+	PRFM 16(R2), PLDL1KEEP
+	FMOVQ 16(R1), F0
+	FMOVQ F0, 16(R0)
+	PRFM 32(R2), PLDL1KEEP
+	FMOVQ 32(R1), F0
+	FMOVQ F0, 32(R0)
+	PRFM 48(R2), PLDL1KEEP
+	FMOVQ 48(R1), F0
+	FMOVQ F0, 48(R0)
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD R3<<0, R0, R0
+	SUBS $1, R4; BNE loop6
+done6:
 	RET
 
 TEXT ·tensorMultiplyTileNEONF64(SB), NOSPLIT, $0-48
