@@ -114,7 +114,10 @@ func Quickest(ctx context.Context, run func() (Timing, error)) (Timing, error) {
 			return Timing{}, err
 		}
 		timing.Total -= timing.Setup
-		spent += timing.Total
+		// A driver may compile again at a kernel's first launch, so that run says little.
+		if compiled := i == 0 && timing.Setup > 10*time.Millisecond && timing.Launches > 0; !compiled {
+			spent += timing.Total
+		}
 		if i == 0 {
 			best = timing
 		} else if timing.Total < best.Total {

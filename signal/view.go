@@ -45,7 +45,7 @@ func (v View) Axes(spectra ...*Spectrum) (frequency, level Range) {
 	for _, s := range spectra {
 		first := s.Hz(0)
 		if v.LogFrequency && first == 0 && s.Bins() > 2 {
-			first = s.Step
+			first = logStart(s)
 		}
 		frequency = Range{min(frequency.From, first), max(frequency.To, s.Hz(s.Bins()-1))}
 		for _, trace := range s.Channels {
@@ -61,6 +61,18 @@ func (v View) Axes(spectra ...*Spectrum) (frequency, level Range) {
 	}
 	depth := max(shallowest, min(level.To-level.From+10, deepest))
 	return frequency, Range{level.To - depth, level.To + depth/10}
+}
+
+// logStart returns where a log axis begins: a little over three decades below its
+// top, or lower if there is a peak to show.
+func logStart(s *Spectrum) float64 {
+	start := s.Hz(s.Bins()-1) / 2400
+	for _, trace := range s.Channels {
+		for _, peak := range trace.Peaks {
+			start = min(start, peak.Hz/2)
+		}
+	}
+	return max(start, s.Step)
 }
 
 // lowTide returns the level of the quietest stretch of a spectrum, taking the

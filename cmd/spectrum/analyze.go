@@ -34,9 +34,9 @@ func (a *app) analyzeCommand() *cobra.Command {
 		RunE: commandFunc(func(ctx context.Context, sources []string) error {
 			switch {
 			case diff:
-				return a.difference(ctx, sources)
+				return a.withPair(ctx, sources, a.difference)
 			case subtract:
-				return a.subtract(ctx, sources)
+				return a.withPair(ctx, sources, a.subtract)
 			}
 			return a.analyze(ctx, sources, layout(overlay))
 		}).run,
@@ -63,8 +63,7 @@ func needOneSource(cmd *cobra.Command, sources []string) error {
 	return needSources(cmd, sources)
 }
 
-func (a *app) spectrumOf(ctx context.Context, t task) (*signal.Spectrum, error) {
-	settings := a.settings
+func (t task) spectrum(ctx context.Context, settings signal.Settings) (*signal.Spectrum, error) {
 	settings.Progress = t.progress
 	s, err := signal.Analyze(ctx, t.backend, t.source, settings)
 	if s == nil {
@@ -79,7 +78,7 @@ func (a *app) analyze(ctx context.Context, sources []string, l layout) error {
 	}
 	var kept []*signal.Spectrum
 	err := a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		s, err := a.spectrumOf(ctx, t)
+		s, err := t.spectrum(ctx, a.settings)
 		if err == nil && (l == overlaid || a.output != "") {
 			kept = append(kept, s)
 		}

@@ -131,5 +131,5 @@ func (r *roster) provenGPU(ctx context.Context) (signal.Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b, ctx.Err()
+	return b, gpu.QuickCheck(ctx, b.GPU())
 }

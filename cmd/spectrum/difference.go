@@ -14,36 +14,52 @@ import (
 
 var errNoPair = errors.New("a difference needs two sources, or one with two channels: pick them with --channel")
 
-func (a *app) checkPair(sources []string) error {
+// withPair runs work on the first source. Its last argument is the second, or nil.
+func (a *app) withPair(ctx context.Context, sources []string, work func(context.Context, task, signal.Source) (func() error, error)) error {
 	if len(sources) > 2 {
 		return usageError{errNoPair}
 	}
-	return a.checkExport()
+	if err := a.checkExport(); err != nil {
+		return err
+	}
+	return a.each(ctx, sources[:1], func(ctx context.Context, t task) (func() error, error) {
+		if len(sources) == 1 {
+			if t.source.Info().Format.Channels != 2 {
+				return nil, errNoPair
+			}
+			return work(ctx, t, nil)
+		}
+		second, err := a.open(ctx, t.backend, sources[1], t.progress)
+		if err != nil {
+			return nil, err
+		}
+		defer second.Close()
+		return work(ctx, t, second)
+	})
 }
 
 // difference plots the level of one source over another, channel by channel, or
 // of a source's first channel over its second.
-func (a *app) difference(ctx context.Context, sources []string) error {
-	if err := a.checkPair(sources); err != nil {
-		return err
+func (a *app) difference(ctx context.Context, t task, second signal.Source) (func() error, error) {
+	sources := []signal.Source{t.source}
+	if second != nil {
+		sources = append(sources, second)
 	}
 	var spectra []*signal.Spectrum
-	err := a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		s, err := a.spectrumOf(ctx, t)
+	for i, settings := range a.settings.Matched(sources...) {
+		t.source = sources[i]
+		s, err := t.spectrum(ctx, settings)
+		if err != nil {
+			return nil, err
+		}
 		spectra = append(spectra, s)
-		return nil, err
-	})
-	if err != nil {
-		return err
 	}
 	d, err := subtractLevels(spectra)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := a.save(ctx, d.Result(a.view())); err != nil {
-		return err
-	}
-	return a.show(d.Result(a.view()), d.Name, d.Warnings, func() { a.drawDifference(d) })
+	result := d.Result(a.view())
+	return func() error { return a.show(result, d.Name, d.Warnings, func() { a.drawDifference(d) }) }, a.save(ctx, result)
 }
 
 func subtractLevels(spectra []*signal.Spectrum) (export.Difference, error) {
@@ -51,8 +67,6 @@ func subtractLevels(spectra []*signal.Spectrum) (export.Difference, error) {
 	d := export.Difference{Name: first.Info.Name, Run: first.Run, Warnings: first.Warnings}
 	pairs := [][2]int{{0, 1}}
 	switch {
-	case first == second && len(first.Channels) != 2:
-		return d, errNoPair
 	case len(first.Channels) != len(second.Channels):
 		return d, errors.New("the sources have different numbers of channels: pick one with --channel")
 	case first != second:
@@ -90,31 +104,18 @@ func (a *app) drawDifference(d export.Difference) {
 }
 
 // subtract analyses one source minus another, or a source's first channel minus its second.
-func (a *app) subtract(ctx context.Context, sources []string) error {
-	if err := a.checkPair(sources); err != nil {
-		return err
+func (a *app) subtract(ctx context.Context, t task, second signal.Source) (_ func() error, err error) {
+	if second != nil {
+		t.source, err = signal.Subtract(t.backend, t.source, second)
+	} else {
+		t.source, err = signal.SubtractChannels(t.backend, t.source, 0, 1)
 	}
-	return a.each(ctx, sources[:1], func(ctx context.Context, t task) (_ func() error, err error) {
-		switch {
-		case len(sources) == 2:
-			second, failed := a.open(ctx, t.backend, sources[1], t.progress)
-			if failed != nil {
-				return nil, failed
-			}
-			defer second.Close()
-			t.source, err = signal.Subtract(t.backend, t.source, second)
-		case t.source.Info().Format.Channels == 2:
-			t.source, err = signal.SubtractChannels(t.backend, t.source, 0, 1)
-		default:
-			err = errNoPair
-		}
-		if err != nil {
-			return nil, err
-		}
-		s, err := a.spectrumOf(ctx, t)
-		if err != nil {
-			return nil, err
-		}
-		return func() error { return a.showSpectrum(s, separately) }, a.save(ctx, export.Spectra(a.view(), s))
-	})
+	if err != nil {
+		return nil, err
+	}
+	s, err := t.spectrum(ctx, a.settings)
+	if err != nil {
+		return nil, err
+	}
+	return func() error { return a.showSpectrum(s, separately) }, a.save(ctx, export.Spectra(a.view(), s))
 }

@@ -65,7 +65,8 @@ func (a *app) generate(ctx context.Context, sources []string, format string) err
 	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
 		write := func(w io.Writer) error { return file.Write(ctx, w, format, t.source) }
 		if piped {
-			return nil, write(a.console)
+			err := write(a.console)
+			return func() error { a.console.warn(sources[0], t.source.Info().Warnings); return nil }, err
 		}
 		err := export.WriteFile(ctx, a.output, write)
 		info := t.source.Info()

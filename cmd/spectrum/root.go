@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"runtime/debug"
 
@@ -50,8 +51,8 @@ func (a *app) root() *cobra.Command {
 		Example: "  spectrum\n  spectrum song.flac\n  rtl_sdr - | spectrum - --format cu8 --rate 2.048M",
 		Version: buildVersion(),
 		Args:    cobra.ArbitraryArgs,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
-			err := a.settings.Check()
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := cmp.Or(cmd.ValidateFlagGroups(), a.settings.Check())
 			a.parsed = err == nil
 			return err
 		},
@@ -66,7 +67,7 @@ func (a *app) root() *cobra.Command {
 	}
 	a.addFlags(root, a.inputFlags, a.backendFlags, a.spectrumFlags, a.rangeFlags, a.viewFlags, a.outputFlags, a.opFlag)
 	root.AddCommand(a.analyzeCommand(), a.measureCommand(), a.spectrogramCommand(), a.transformCommand(), a.compareCommand(),
-		a.infoCommand(), a.generateCommand(), a.samplesCommand(), a.benchCommand(), a.learnCommand(), manCommand())
+		a.infoCommand(), a.generateCommand(), a.samplesCommand(), a.devicesCommand(), a.benchCommand(), a.learnCommand(), manCommand())
 	a.input.suggest = func(name string) []string { return root.SuggestionsFor(name) }
 	root.SuggestionsMinimumDistance = 2
 	return root

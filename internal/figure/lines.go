@@ -64,19 +64,26 @@ type lines struct{ Figure }
 func (l lines) Plot(c draw.Canvas, chart *plot.Plot) {
 	grid := draw.LineStyle{Color: gridInk, Width: pixel}
 	(&plotter.Grid{Vertical: grid, Horizontal: grid}).Plot(c, chart)
+	var points []vg.Point
 	for i, trace := range l.Traces {
-		l.drawTrace(c, trace, traceColour(i))
+		path := l.path(c, trace)
+		// One path that crosses itself in every column is slow to rasterise.
+		const stretch = 32
+		for start := 0; start < len(path)-1; start += stretch {
+			c.StrokeLines(draw.LineStyle{Color: traceColour(i), Width: 1.5 * pixel}, path[start:min(start+stretch+1, len(path))])
+		}
+		points = append(points, path...)
 	}
-	l.drawMarks(c)
+	l.drawMarks(c, points)
 }
 
 func (l lines) point(c draw.Canvas, x, y float64) vg.Point {
 	return vg.Point{X: c.X(l.X.Position(x)), Y: c.Y(max(0, min(l.Y.Position(y), 1)))}
 }
 
-// drawTrace keeps the lowest and highest value of each pixel column, so that a
+// path keeps the lowest and highest value of each pixel column, so that a
 // peak one bin wide stands at its full height.
-func (l lines) drawTrace(c draw.Canvas, trace Trace, colour color.Color) {
+func (l lines) path(c draw.Canvas, trace Trace) []vg.Point {
 	var path []vg.Point
 	columns := float64(c.Size().X / pixel)
 	for i := 0; i < len(trace.Y); {
@@ -98,14 +105,13 @@ func (l lines) drawTrace(c draw.Canvas, trace Trace, colour color.Color) {
 			path = append(path, l.point(c, trace.X(j), trace.Y[j]))
 		}
 	}
-	// One path that crosses itself in every column is slow to rasterise.
-	const stretch = 32
-	for start := 0; start < len(path)-1; start += stretch {
-		c.StrokeLines(draw.LineStyle{Color: colour, Width: 1.5 * pixel}, path[start:min(start+stretch+1, len(path))])
-	}
+	return path
 }
 
-func (l lines) drawMarks(c draw.Canvas) {
+// drawMarks labels each mark above, or else beside, where it covers no point of
+// the traces and no other label.
+func (l lines) drawMarks(c draw.Canvas, points []vg.Point) {
+	const gap = 3
 	style := textStyle(8.5, ink)
 	var taken []vg.Rectangle
 	for _, mark := range l.Marks {
@@ -113,16 +119,21 @@ func (l lines) drawMarks(c draw.Canvas) {
 			continue
 		}
 		at := l.point(c, mark.X, mark.Y)
-		c.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: 1.8, Shape: draw.CircleGlyph{}}, at)
+		c.DrawGlyph(draw.GlyphStyle{Color: ink, Radius: 1.5, Shape: draw.CircleGlyph{}}, at)
 		label := fit(mark.Label, style, c.Size().X/3)
 		size := vg.Point{X: style.Width(label), Y: style.Font.Size}
-		corner := vg.Point{X: max(c.Min.X+3, min(at.X-size.X/2, c.Max.X-size.X)), Y: at.Y + 4}
-		box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
-		if !slices.ContainsFunc(taken, func(other vg.Rectangle) bool {
-			return box.Min.X < other.Max.X+3 && other.Min.X < box.Max.X+3 && box.Min.Y < other.Max.Y && other.Min.Y < box.Max.Y
-		}) {
-			taken = append(taken, box)
-			c.FillText(style, corner, label)
+		for _, left := range []vg.Length{at.X - size.X/2, at.X - gap, at.X + gap - size.X} {
+			corner := vg.Point{X: max(c.Min.X+gap, min(left, c.Max.X-size.X)), Y: at.Y + gap}
+			box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
+			crosses := func(p vg.Point) bool { return p.X > box.Min.X-1 && p.X < box.Max.X+1 && p.Y > box.Min.Y }
+			overlaps := func(other vg.Rectangle) bool {
+				return box.Min.X < other.Max.X+gap && other.Min.X < box.Max.X+gap && box.Min.Y < other.Max.Y && other.Min.Y < box.Max.Y
+			}
+			if !slices.ContainsFunc(points, crosses) && !slices.ContainsFunc(taken, overlaps) {
+				taken = append(taken, box)
+				c.FillText(style, corner, label)
+				break
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package export
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spectrum/spectrum/internal/figure"
 	"github.com/spectrum/spectrum/internal/label"
@@ -40,16 +41,16 @@ func spectraTable(spectra []*signal.Spectrum) table {
 func spectraFigure(view signal.View, spectra []*signal.Spectrum) figure.Figure {
 	first := spectra[0]
 	x, y := view.Axes(spectra...)
-	f := figure.Figure{Caption: label.Settings(first.Run), X: frequencyAxis(first.Run, linear(x))}
+	var names, captions []string
+	for _, s := range spectra {
+		names, captions = append(names, s.Info.Name), append(captions, label.Settings(s.Run))
+	}
+	f := figure.Figure{Title: strings.Join(names, ", "), Caption: strings.Join(slices.Compact(captions), ";  "), X: frequencyAxis(first.Run, linear(x))}
 	if view.LogFrequency && x.From > 0 {
 		f.X.Kind = scale.Log
 	}
 	f.Y = figure.Axis{Axis: linear(y), Label: withUnit(label.Scale(first.Scale), view.Unit(spectra...))}
-	for i, s := range spectra {
-		if i > 0 {
-			f.Title += ", "
-		}
-		f.Title += s.Info.Name
+	for _, s := range spectra {
 		for c, trace := range s.Channels {
 			levels := slices.Clone(trace.Values)
 			for k, v := range levels {
