@@ -6,7 +6,10 @@ package gpu
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/spectrum/spectrum/gpu/cuda"
@@ -61,6 +64,29 @@ func TestVariantsCompileWithNVRTC(t *testing.T) { eachVariant(t, hopperLimits, n
 
 func TestVariantsFollowMetalsRules(t *testing.T) {
 	eachVariant(t, appleLimits, func(p Program, text string) error { return msl.Lint(text, p.Entry) })
+}
+
+// The planner can make variants without number, so the suites list a sample.
+// This test keeps that sample complete: no kernel text may escape the others.
+func TestVariantsReachEveryBranch(t *testing.T) {
+	var mu sync.Mutex
+	reached := map[string]bool{}
+	t.Run("variants", func(t *testing.T) {
+		eachVariant(t, appleLimits, func(_ Program, text string) error {
+			branches, err := msl.Branches(text)
+			mu.Lock()
+			defer mu.Unlock()
+			for place, taken := range branches {
+				reached[place] = reached[place] || taken
+			}
+			return err
+		})
+	})
+	for _, place := range slices.Sorted(maps.Keys(reached)) {
+		if !reached[place] {
+			t.Errorf("no suite lists a variant that compiles the branch at %s", place)
+		}
+	}
 }
 
 func TestNVRTCFindsAPlantedFault(t *testing.T) {

@@ -20,7 +20,15 @@ type kernel struct {
 func (k *kernel) Limits() (maxThreads, sharedBytes int) { return k.maxThreads, k.sharedBytes }
 func (k *kernel) Free()                                 { cl.ReleaseKernel.Call(k.handle) }
 
+// building makes CPU runtimes compile one program at a time. PoCL does so anyway,
+// and Oclgrind crashes otherwise.
+var building sync.Mutex
+
 func (d *device) Build(code driver.Code) (driver.Kernel, []byte, error) {
+	if d.info.Emulated {
+		building.Lock()
+		defer building.Unlock()
+	}
 	program, err := d.program(code)
 	if err != nil {
 		return nil, nil, err

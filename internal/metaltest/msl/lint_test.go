@@ -3,6 +3,7 @@
 package msl
 
 import (
+	"maps"
 	"strings"
 	"testing"
 )
@@ -79,5 +80,12 @@ func TestLintFindsPlantedFaults(t *testing.T) {
 				t.Errorf("got %v, want a complaint with %q", err, fault.want)
 			}
 		})
+	}
+}
+
+func TestLintSeesWhichBranchesAreTaken(t *testing.T) {
+	got, err := Branches("#line 10 \"a.h\"\n#if 1 && \\\n 0\n#ifdef X\n#endif\n#else\n#endif\n")
+	if want := map[string]bool{"a.h:10": false, "a.h:12": false, "a.h:14": true}; err != nil || !maps.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
