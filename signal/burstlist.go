@@ -15,6 +15,7 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 			for _, p := range s.patches() {
 				found[channel] = append(found[channel], s.describe(p, e))
 			}
+			found[channel] = s.dropTexture(found[channel])
 		}
 	})
 	bursts := slices.Concat(found...)
@@ -36,6 +37,19 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 	}
 	slices.SortStableFunc(bursts, func(a, b Burst) int { return cmp.Compare(a.Start, b.Start) })
 	return bursts, nil
+}
+
+// dropTexture removes faint bursts if there are many of them under a loud, steady
+// signal. They are its weak components beating with each other.
+func (s *burstSearch) dropTexture(bursts []Burst) []Burst {
+	const many = 8
+	steady := decibels(float64(slices.Max(s.usual)) / (s.grid.gain * s.grid.gain))
+	bursts = slices.DeleteFunc(bursts, func(b Burst) bool { return b.Prominence < 3 })
+	plain := slices.DeleteFunc(slices.Clone(bursts), func(b Burst) bool { return b.Prominence < 25 && b.DB < steady-25 })
+	if len(bursts)-len(plain) >= many {
+		return plain
+	}
+	return bursts
 }
 
 // describe turns a patch into a burst.

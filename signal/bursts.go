@@ -201,6 +201,14 @@ func (p patch) explains(seed patch) bool {
 	return d < 2 || seed.power < p.power*(2/(d*d)+0.03*half*half/((d+half)*(d+half)))
 }
 
+// touches reports whether two patches are pieces of one burst. Between the pieces
+// of a sweep lie the margins that each explains; between pulses there may be less.
+func (p patch) touches(other patch) bool {
+	moved := max(p.band.from+p.band.to-other.band.from-other.band.to, other.band.from+other.band.to-p.band.from-p.band.to) > 2
+	apart := max(p.time.apart(other.time), p.band.apart(other.band))
+	return apart <= 2 || moved && apart <= 4
+}
+
 // patches returns the bursts, strongest first. Pieces that touch, as those of a
 // sweep do, make one burst.
 func (s *burstSearch) patches() []patch {
@@ -212,7 +220,7 @@ func (s *burstSearch) patches() []patch {
 		}
 		piece, owner := s.grow(seed), -1
 		for i, other := range pieces {
-			if other.time.apart(piece.time) > 2 || other.band.apart(piece.band) > 2 || owners[i] == owner {
+			if !other.touches(piece) || owners[i] == owner {
 				continue
 			}
 			if owner < 0 {

@@ -15,14 +15,29 @@ type profile struct {
 	mean   []float64
 	spread []float64 // the standard deviation
 	bridge []int     // the longest run of missing samples that a straight line stands in for
+	fewest int       // the samples behind the least known of them
 }
 
-// profileValues is how many numbers of a long record go into its profile.
-const profileValues = 1 << 12
+// profileHead profiles a long record by its first few thousand values, or by more
+// for as long as some channel has hardly any.
+func profileHead(e *excerpt) (profile, error) {
+	const usual, most = 1 << 12, 1 << 22 // values
+	format := e.info.Format
+	for frames := max(usual/format.Width(), 64); ; frames *= 8 {
+		head, err := e.peek(frames)
+		if err != nil {
+			return profile{}, err
+		}
+		p := newProfile(decodeAll(format, head), format.Width(), nil)
+		if p.fewest >= 32 || len(head) < frames*format.FrameSize() || 8*frames*format.Width() > most {
+			return p, nil
+		}
+	}
+}
 
 // newProfile looks at interleaved values. The mean is weighted if there are weights.
 func newProfile(values []float64, width int, weights []float64) profile {
-	p := profile{make([]float64, width), make([]float64, width), make([]int, width)}
+	p := profile{make([]float64, width), make([]float64, width), make([]int, width), len(values)}
 	for lane := range width {
 		var origin, sum, total, plain, squares, count, slopes float64
 		last := -1
@@ -45,7 +60,7 @@ func newProfile(values []float64, width int, weights []float64) profile {
 			sum, total = sum+weight*v, total+weight
 			plain, squares, count, last = plain+v, squares+v*v, count+1, frame
 		}
-		if count == 0 {
+		if p.fewest = min(p.fewest, int(count)); count == 0 {
 			continue
 		}
 		variance := max(0, squares-plain*plain/count) / count
@@ -57,7 +72,11 @@ func newProfile(values []float64, width int, weights []float64) profile {
 }
 
 // largeOffset reports whether some mean would cost float32 four bits or more.
-func (p profile) largeOffset() bool {
+// Samples of 16 bits or fewer leave it those to spare.
+func (p profile) largeOffset(format Format) bool {
+	if format.Encoding.Size() <= 2 {
+		return false
+	}
 	for lane, mean := range p.mean {
 		if math.Abs(mean) > 16*p.spread[lane] {
 			return true

@@ -177,9 +177,13 @@ func (t *terrain) coarser(factor int) *terrain {
 			power[i] += t.power[max(cell, t.gap)] / float64(factor)
 		}
 	}
-	gain := max(1, float64(factor/t.stride)/t.correlation)
+	gain := float64(factor / t.stride)
+	if t.correlation > 1 {
+		// Neighbours rise and fall together, which gives their mean a heavy tail.
+		gain = gain / t.correlation / 1.6
+	}
 	return &terrain{
 		power: power, stride: 1, gap: 2, flank: 8, correlation: 1, sigmas: t.sigmas, least: 4,
-		shape: func(cell int) float64 { return gain * t.shape(cell*factor) },
+		shape: func(cell int) float64 { return max(1, gain*t.shape(cell*factor)) },
 	}
 }

@@ -58,7 +58,7 @@ func newGrid(info Info, p profile, t *taper, hop int, band Range, frames int64, 
 func (g *grid) fill(backend Backend, e *excerpt, progress func(Progress)) (Run, error) {
 	size := g.job.Size
 	run := Run{Size: size, Hop: g.job.Hop, Pad: 1, Window: g.taper.Window, RBW: g.step * g.taper.enbw()}
-	centre := g.profile.largeOffset() && e.info.Format.Encoding.Size() > 2
+	centre := g.profile.largeOffset(e.info.Format)
 	c := newCleaner(e, g.profile, centre)
 	edges := newEnds(c.out, size)
 	c.onRead = edges.write

@@ -56,7 +56,7 @@ func (p *periodogram) describePeaks(c *channelPower, scale Scale) []Peak {
 		sides := p.sides(l.cell)
 		peak := Peak{
 			Bin: l.cell, Hz: l.bin * p.step(), Amplitude: amplitude(l.power, sides), Value: value(l.power, sides),
-			Uncertainty: l.spread * p.step(), Broad: l.misfit > broadMisfit+c.gaps.share,
+			Uncertainty: l.spread * p.step(), Broad: l.broad(c),
 		}
 		floor := amplitude(l.floor, sides)
 		peak.DB, peak.Floor = decibels(peak.Amplitude*peak.Amplitude), decibels(floor*floor)

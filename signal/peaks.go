@@ -15,7 +15,7 @@ type line struct {
 	floor  float64
 	spread float64 // the uncertainty of bin
 	misfit float64 // how far its shape is from a steady tone's, noise aside
-	reach  int     // bins that it covers on each side
+	echo   bool    // it lies at a multiple of a steady tone
 }
 
 // broadMisfit is the share of a peak's power that may differ from a steady tone's.
@@ -76,7 +76,40 @@ func (p *periodogram) sideLines(c *channelPower, sign, last int, quietest float6
 		}
 		lines = append(lines, p.interpolate(c, sign*s.cell, s.floor))
 	}
-	return p.addHumps(p.dropSidelobes(c, lines), t, sign, last, quietest)
+	lines = p.dropSidelobes(c, p.addHarmonics(c, lines, *t, quietest))
+	return p.mergeBroad(c, p.addHumps(lines, t, sign, last, quietest))
+}
+
+// addHarmonics looks again at the multiples of the steady tones that stand out most.
+// Where only a few places are tried, a lower summit is already no accident.
+func (p *periodogram) addHarmonics(c *channelPower, lines []line, t terrain, quietest float64) []line {
+	const roots, orders = 4, 9
+	steady := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.steady(c) })
+	slices.SortFunc(steady, func(a, b line) int { return cmp.Compare(b.power*a.floor, a.power*b.floor) })
+	t.sigmas, t.flank = deviate(orders), 16
+	for _, root := range steady[:min(len(steady), roots)] {
+		sign := int(math.Copysign(1, root.bin))
+		for n := 2.0; n <= orders && n*root.spread < float64(p.Pad)/2; n++ {
+			cell := int(n * math.Abs(root.bin))
+			if cell+t.gap >= len(t.power) {
+				break
+			}
+			if t.power[cell+1] > t.power[cell] {
+				cell++
+			}
+			at, known := slices.BinarySearchFunc(lines, cell, func(l line, cell int) int { return cmp.Compare(sign*l.cell, cell) })
+			if !known && t.power[cell] > quietest && t.isTop(cell) {
+				var floor float64
+				if floor, known = t.standsOut(cell, math.Inf(1)); known {
+					lines = slices.Insert(lines, at, p.interpolate(c, sign*cell, floor))
+				}
+			}
+			if known {
+				lines[at].echo = true
+			}
+		}
+	}
+	return lines
 }
 
 // smoothing returns the shape of the gamma distribution that steady noise has.
@@ -99,7 +132,11 @@ func (p *periodogram) interpolate(c *channelPower, cell int, floor float64) line
 	magnitude := func(bin int) float64 { return math.Sqrt(max(0, c.power[p.index(bin)]-noise)) }
 	pad := float64(p.Pad)
 	response := func(bins float64) float64 { return p.taper.response(bins / pad) }
-	left, middle, right := magnitude(cell-1), magnitude(cell), magnitude(cell+1)
+	arm := 1
+	if p.Window == FlatTop {
+		arm = p.Pad // its top is too flat to show a slope nearer by
+	}
+	left, middle, right := magnitude(cell-arm), magnitude(cell), magnitude(cell+arm)
 	direction := 1.0
 	if left > right {
 		left, right, direction = right, left, -1
@@ -110,17 +147,17 @@ func (p *periodogram) interpolate(c *channelPower, cell int, floor float64) line
 		skew = func(_, middle, right float64) float64 { return right / (middle + right) }
 	}
 	offset := solve(func(d float64) float64 {
-		return skew(response(1+d), response(d), response(1-d)) - skew(left, middle, right)
-	}, 0, 0.5)
+		return skew(response(float64(arm)+d), response(d), response(float64(arm)-d)) - skew(left, middle, right)
+	}, 0, float64(arm)/2)
 	if left == right || offset < 1e-9 {
 		offset = 0
 	}
 	height := middle / response(offset)
 	l := line{cell: cell, bin: float64(cell) + direction*offset, power: height * height, floor: floor}
-	l.reach = int(math.Ceil(p.taper.lobe()+1)) * p.Pad
+	reach := int(math.Ceil(p.taper.lobe()+1)) * p.Pad
 
 	var wrong, all float64
-	for i := -l.reach; i <= l.reach; i += p.Pad {
+	for i := -reach; i <= reach; i += p.Pad {
 		model := height * response(float64(cell+i)-l.bin)
 		miss := magnitude(cell+i) - model
 		wrong, all = wrong+miss*miss-2*floor, all+model*model
@@ -200,6 +237,30 @@ func (p *periodogram) dropSidelobes(c *channelPower, lines []line) []line {
 	return kept
 }
 
+// broad reports whether a line is wider than a steady tone, gaps allowed for.
+func (l line) broad(c *channelPower) bool { return l.misfit > broadMisfit+c.gaps.share }
+
+// steady reports whether a line is narrow, and clear enough of the noise to tell.
+func (l line) steady(c *channelPower) bool { return !l.broad(c) && (l.echo || l.power > 20*l.floor) }
+
+// mergeBroad drops the lines that are not steady and lie close to a higher broad one.
+// They are the ripples of one hump, such as a note that starts and stops.
+func (p *periodogram) mergeBroad(c *channelPower, lines []line) []line {
+	var kept []line
+	for i, l := range lines {
+		reach, ripple := float64(p.Pad)*min(max(12, math.Abs(l.bin)/float64(p.Pad)/100), 256), false
+		for _, step := range [2]int{-1, 1} {
+			for j := i + step; !ripple && !l.steady(c) && j >= 0 && j < len(lines) && math.Abs(lines[j].bin-l.bin) < reach; j += step {
+				ripple = lines[j].power > l.power && lines[j].broad(c)
+			}
+		}
+		if !ripple {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
 // addHumps adds the peaks that are too wide for the search among single bins:
 // resonances, bursts and modulated carriers.
 func (p *periodogram) addHumps(lines []line, fine *terrain, sign, last int, quietest float64) []line {
@@ -215,6 +276,9 @@ func (p *periodogram) addHumps(lines []line, fine *terrain, sign, last int, quie
 			}
 			from, to = from+width, min(to-width, to)
 			top := from + slices.Index(fine.power[from:to], slices.Max(fine.power[from:to]))
+			if fine.power[top] < max(fine.power[max(top-1, 0)], fine.power[min(top+1, len(fine.power)-1)]) {
+				continue // the skirt of something else
+			}
 			var moment, mass float64
 			for cell := from; cell < to; cell++ {
 				above := max(0, fine.power[cell]-fine.power[top]/4)
@@ -222,7 +286,7 @@ func (p *periodogram) addHumps(lines []line, fine *terrain, sign, last int, quie
 			}
 			humps = append(humps, line{
 				cell: sign * top, bin: float64(sign) * moment / mass, power: fine.power[top], floor: s.floor,
-				spread: float64(width) / 4, misfit: 1, reach: 2 * width,
+				spread: float64(width) / 4, misfit: 1,
 			})
 		}
 		lines = append(lines, humps...)

@@ -171,7 +171,7 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
 	format, frames := e.info.Format, e.length
 	// An unknown length is planned for as if it ended a little way ahead.
-	ahead := max(s.Size, profileValues/format.Width(), 64)
+	ahead := max(s.Size, 2)
 	if frames == UnknownLength {
 		ahead = max(ahead, 1<<23/format.FrameSize())
 	}
@@ -182,6 +182,10 @@ func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
 	if frames = max(e.length, int64(len(head)/format.FrameSize())); frames < 2 {
 		return nil, errOneSample
 	}
+	p, err := profileHead(e)
+	if err != nil {
+		return nil, err
+	}
 	size := s.Size
 	if size == 0 {
 		size = spectrogramSize(e.info, s, band, frames)
@@ -191,7 +195,7 @@ func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
 	if s.Overlap == nil {
 		step = int(max(min(int64(step), (frames-int64(size))/int64(s.Columns)), 1))
 	}
-	return newGrid(e.info, profileHead(format, head), newTaper(s.Window, size), step, band, frames, s.Columns), nil
+	return newGrid(e.info, p, newTaper(s.Window, size), step, band, frames, s.Columns), nil
 }
 
 // spectrogramSize returns a power of two that gives each row about a bin, but

@@ -76,8 +76,7 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 	if s.Size == 0 {
 		longest = defaultLongest(e.info, s)
 	}
-	glance := max(profileValues/format.Width(), 64)
-	head, err := e.peek(max(longest, glance) + 1)
+	head, err := e.peek(longest + 1)
 	if err != nil {
 		return nil, err
 	}
@@ -98,30 +97,21 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 		return nil, fmt.Errorf("%s samples padded %d times pass the limit of %s points: pad less, or use a smaller size", text.Count(size), s.Pad, text.Count(MaxSize))
 	}
 	w.taper = newTaper(s.Window, size)
-	w.job = PowerJob{Window: w.taper.values, Size: size * s.Pad, Hop: hop(size, s.Overlap), Max: s.Average == MaxHold, Frames: e.length}
+	w.job = PowerJob{Window: w.taper.values, Size: size * s.Pad, Hop: hop(size, s.Overlap), Max: s.Average == MaxHold}
 
 	var p profile
 	if whole {
 		p = newProfile(decodeAll(format, head), format.Width(), w.taper.values)
-	} else {
-		p = profileHead(format, head)
+	} else if p, err = profileHead(e); err != nil {
+		return nil, err
 	}
-	large := p.largeOffset() && format.Encoding.Size() > 2
+	w.job.Frames = e.length
+	large := p.largeOffset(format)
 	w.job.Double = backend.Device().Double && wantsDouble(e)
 	// With a given size, float64 keeps even the offset's leakage as SciPy has it.
 	centre := s.Size == 0 && (whole || large) || large && !w.job.Double
 	w.connect(p, centre)
 	return w, nil
-}
-
-// profileHead profiles a record by its first frames, or more if those have gaps.
-func profileHead(format Format, head []byte) profile {
-	few := min(len(head), max(profileValues/format.Width(), 64)*format.FrameSize())
-	values := decodeAll(format, head[:few])
-	if slices.ContainsFunc(values, func(v float64) bool { return !finite(v) }) {
-		values = decodeAll(format, head)
-	}
-	return newProfile(values, format.Width(), nil)
 }
 
 // defaultLongest returns the most frames to take as one segment.

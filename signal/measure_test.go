@@ -1,0 +1,98 @@
+package signal_test
+
+import (
+	"math"
+	"math/cmplx"
+	"testing"
+
+	"github.com/spectrum/spectrum/signal"
+)
+
+func TestIdeal16BitSine(t *testing.T) {
+	for _, n := range []int{20_000, 300_000, 900_000} {
+		m := measure(t, &pipe{Source: pcm(newWave(n, 48000).tone(997.123, 0.5, 0).offset(0.1))}, signal.Settings{})
+		c := m.Channels[0]
+		near(t, "SINAD", c.Tone.SINAD, 98.09-6.02, 0.15)
+		near(t, "ENOB at full scale", c.Tone.ENOBFullScale, 16, 0.03)
+		near(t, "level", c.Tone.DB, -6.0206, 0.001)
+		near(t, "DC", c.Mean, 0.1, 1e-3)
+		near(t, "RMS", c.RMS, math.Sqrt(0.135), 1e-3)
+		near(t, "crest factor", c.Crest, 0.6/math.Sqrt(0.135), 0.01)
+		warns(t, m.Warnings)
+	}
+}
+
+func TestEachFigureCountsItsOwnParts(t *testing.T) {
+	for _, n := range []int{30_000, 400_000} {
+		w := newWave(n, 48000).tone(1001.3, 1, 0).tone(3003.9, 1e-3, 1).tone(7009.1, 3e-4, 2).tone(15_432.1, 2e-3, 0).noise(seeded(1), 1e-4)
+		tone := measure(t, w.source(), signal.Settings{}).Channels[0].Tone
+		near(t, "THD", tone.THD, -60, 0.03)
+		near(t, "SNR", tone.SNR, -10*math.Log10(9e-8+4e-6+2e-8), 0.03)
+		near(t, "THD+N", tone.THDN, 10*math.Log10(1e-6+9e-8+4e-6+2e-8), 0.03)
+		near(t, "SFDR", tone.SFDR, -db(2e-3), 0.05)
+		near(t, "the spur", tone.SpurHz, 15_432.1, 0.2)
+		if h := tone.Harmonics; !h[0].InNoise || h[1].InNoise || h[5].InNoise || len(h) != 9 {
+			t.Errorf("harmonics %+v", h)
+		}
+		tone = measure(t, w.source(), signal.Settings{Frequency: signal.Range{From: 20, To: 6000}}).Channels[0].Tone
+		near(t, "SNR in a band", tone.SNR, -10*math.Log10(2e-8/4), 0.3)
+	}
+}
+
+func TestAFewCyclesSuffice(t *testing.T) {
+	for _, cycles := range []float64{1.2, 2, 3.7, 12.5} {
+		w := newWave(2500, 2500).tone(cycles, 1, 1).tone(2*cycles, 0.02, 0).offset(3).noise(seeded(1), 0.001)
+		tone := measure(t, w.source(), signal.Settings{}).Channels[0].Tone
+		if tone == nil {
+			t.Fatalf("no tone in %g cycles", cycles)
+		}
+		near(t, "THD", tone.THD, db(0.02), 0.1)
+		near(t, "SNR", tone.SNR, 57, 0.3)
+	}
+}
+
+func TestDriftIsNotNoise(t *testing.T) {
+	w := newWave(48000, 48000).noise(seeded(1), 1e-4).add(func(t float64) float64 { return math.Sin(2 * math.Pi * (1000 + 0.2*t) * t) })
+	near(t, "SNR", measure(t, w.source(), signal.Settings{}).Channels[0].Tone.SNR, 77, 0.3)
+}
+
+func TestMeasureIQAndGaps(t *testing.T) {
+	r, z := seeded(1), make([]complex128, 8000)
+	for i := range z {
+		angle := -2 * math.Pi * 0.2123 * float64(i)
+		z[i] = cmplx.Rect(1, angle) + cmplx.Rect(0.01, 3*angle) + complex(r.NormFloat64(), r.NormFloat64())*1e-3
+	}
+	z[4000] = cmplx.NaN()
+	m := measure(t, iq(z, 1000), signal.Settings{})
+	tone := m.Channels[0].Tone
+	near(t, "frequency", tone.Hz, -212.3, 1e-4)
+	near(t, "THD", tone.THD, -40, 0.05)
+	near(t, "SNR", tone.SNR, 57, 0.15)
+	near(t, "the third harmonic", tone.Harmonics[1].Hz, 363.1, 1e-3)
+	warns(t, m.Warnings, "gaps")
+}
+
+func TestMeasureWarnings(t *testing.T) {
+	r := seeded(1)
+	warns(t, measure(t, newWave(8000, 8000).noise(r, 1).source(), signal.Settings{}).Warnings, "no tone")
+	warns(t, measure(t, newWave(8000, 8000).noise(r, 1).tone(999, 0.5, 0).source(), signal.Settings{}).Warnings, "holds only")
+	warns(t, measure(t, newWave(8000, 8000).noise(r, 0.001).tone(2000, 1, 0.3).source(), signal.Settings{}).Warnings, "folds onto")
+	w := newWave(8000, 8000).tone(51.3, 5, 0).noise(r, 0.01)
+	warns(t, measure(t, w.source(), signal.Settings{}).Warnings)
+	for i, v := range w.x {
+		w.x[i] = min(v, 4.5)
+	}
+	warns(t, measure(t, w.source(), signal.Settings{}).Warnings, "clipping")
+}
+
+func TestSummarize(t *testing.T) {
+	got := must(signal.Summarize(t.Context(), signal.FromSamples([]float64{math.NaN(), 1e9 + 1, 1e9 - 1, math.Inf(1)}, 0), nil))[0]
+	want := signal.Statistics{Channel: got.Channel, Samples: 2, Missing: 2, Mean: 1e9, RMS: 1e9, ACRMS: 1, Min: 1e9 - 1, Max: 1e9 + 1, Peak: 1e9 + 1, Crest: 1 + 1e-9}
+	if got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	got = must(signal.Summarize(t.Context(), iq([]complex128{3 + 4i, 3 - 4i}, 0), nil))[0]
+	if got.RMS != 5 || got.Peak != 5 || got.ACRMS != 4 || got.Mean != 3 {
+		t.Errorf("IQ gave %+v", got)
+	}
+}
