@@ -30,6 +30,7 @@ type winding struct {
 	k      int
 	arrows []complex128
 	sums   []complex128 // from 0, then after each arrow
+	shown  int          // the sample whose arrow is drawn, or -1
 }
 
 func withWinding(build func(*scene, *winding) step) func(*scene) step {
@@ -48,7 +49,7 @@ func withWinding(build func(*scene, *winding) step) func(*scene) step {
 
 // wind turns the first count samples for bin k.
 func (w *winding) wind(k, count int) {
-	w.k, w.sums = k, []complex128{0}
+	w.k, w.arrows, w.sums, w.shown = k, nil, []complex128{0}, choose(count < len(w.x), count-1, -1)
 	for j, v := range w.x[:count] {
 		w.arrows = append(w.arrows, v*twin.Root(j*k, len(w.x)))
 		w.sums = append(w.sums, w.sums[j]+w.arrows[j])
@@ -58,13 +59,15 @@ func (w *winding) wind(k, count int) {
 func samplesStep(s *scene, w *winding) step {
 	j := s.amount("sample", len(w.x), 0)
 	return step{
-		text: fmt.Sprintf("A signal is a list of numbers, called *samples*. These %d rise and fall about %d times. "+
+		text: fmt.Sprintf("A signal is a list of numbers, called *samples*. These %d rise and fall %s%d times. "+
 			"A Fourier transform finds such repeats by asking one question per *bin*. Bin k asks: how much of this signal repeats k times?",
-			len(w.x), min(w.peak, len(w.x)-w.peak)),
-		try: "↑ to walk along the samples. How many go by before they repeat?",
+			len(w.x), choose(s.mine, "about ", ""), min(w.peak, len(w.x)-w.peak)),
+		more: "A microphone takes 48,000 samples a second. If these had come from one, bin k would stand for k × 48,000 / 128 repeats a second: k × 375 hertz.",
+		try:  "↑ to walk along the samples. How many go by before they repeat?",
 		draw: func(c plot.Canvas) {
 			values := each(w.x, realPart)
-			c = titled(middle(c, c.W, 24), span(fmt.Sprintf("sample %d is %s", j, number(w.x[j])), c.Theme.Marker))
+			list, c := middle(c, c.W, 28).SplitTop(3)
+			w.drawList(list, j)
 			f := plot.Chart{X: whole(len(w.x), "sample"), Y: plot.Linear(-1, 1, ""), Lines: w.lines, Series: []plot.Series{{Y: values}}}.Draw(c)
 			f.Rule(float64(j), "", c.Theme.Marker)
 			f.Set(f.Column(float64(j)), f.Row(values[j]), '●', c.Theme.Marker)
@@ -74,14 +77,18 @@ func samplesStep(s *scene, w *winding) step {
 
 func windStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", len(w.x), max(w.peak/2, 1)), s.revealed(len(w.x)))
+	w.shown = choose(w.shown < 0, 1, w.shown)
 	return step{
 		text: "To ask, bin k winds the signal k times round a point, clockwise. Each sample becomes an *arrow*. " +
 			"Its direction is how far round we have come, and its length is the sample: backwards, if that is negative.",
-		try: fmt.Sprintf("space to watch it wind. Then ↑ to bin %d: is the shape still balanced?", w.peak),
+		more: "As a formula, the arrow of sample j is *x[j]·exp(−2πi·jk/n)*, where n is the number of samples. The exponential is only a way to write a turn of jk/n of a circle.",
+		try:  fmt.Sprintf("*space* to watch it wind. Then ↑ to bin %d: is the shape still balanced?", w.peak),
 		draw: func(c plot.Canvas) {
-			top, rest := c.SplitTop(c.H / 4)
+			top, rest := splitApart(c, c.H/4)
 			w.drawWave(top)
 			w.drawWound(rest)
+			side, _ := rest.SplitLeft((rest.W - 2*rest.H - 4) / 2)
+			side.Sub(0, 0, 30, side.H).Paragraph(1, "Above, the signal changes colour with each turn: "+plural(w.k, "turn", "turns")+" here.", c.Theme.Dim)
 		},
 	}
 }
@@ -91,7 +98,7 @@ func addStep(s *scene, w *winding) step {
 	return step{
 		text: "Now lay the arrows end to end. The bin's value is where this *running sum* ends up. " +
 			"If the winding is out of step with the signal, the arrows point every way, and the path curls back towards its start.",
-		try:  "space to watch the path grow, and ↓ to go further out of step.",
+		try:  "*space* to watch the path grow, and ↓ to go further out of step.",
 		draw: w.drawSum,
 	}
 }
@@ -102,6 +109,7 @@ func agreeStep(s *scene, w *winding) step {
 		text: fmt.Sprintf("At bin %d the winding keeps step with the signal: every crest lands on the same side. "+
 			"The arrows pull together, and the path ends %s away. That distance is the bin's *magnitude*, and its direction is the *phase*.",
 			w.peak, decimal(w.sizes[w.peak])),
+		more: "A cosine of height 1 gives n/2 here, which is 64 for 128 samples. The other half is in the mirror bin, two steps on. Delay the signal, and the path points another way but keeps its length.",
 		try:  "↑ or ↓. How far can you go from this bin before the sum collapses?",
 		draw: w.drawSum,
 	}
@@ -112,7 +120,8 @@ func spectrumStep(s *scene, w *winding) step {
 	return step{
 		text: "Ask every bin, and draw the magnitudes side by side: that is the *spectrum*. " +
 			"Working it out this way is the *DFT*, the discrete Fourier transform: X[k] is the sum of each sample x[j], turned by j·k/128 of a circle.",
-		try:  "space to sweep through all 128 bins.",
+		more: "In full: *X[k] = Σ x[j]·exp(−2πi·jk/n)*. Nothing is lost on the way, since the n bins can be turned back into the n samples.",
+		try:  "*space* to sweep through all 128 bins.",
 		draw: w.drawSpectrum,
 	}
 }
@@ -120,7 +129,7 @@ func spectrumStep(s *scene, w *winding) step {
 func mirrorStep(s *scene, w *winding) step {
 	n := len(w.x)
 	w.wind(s.amount("bin", n, n-w.peak), s.revealed(n))
-	ending := "So the top half of the spectrum mirrors the bottom half."
+	ending := "So the right half of the spectrum mirrors the left."
 	if slices.ContainsFunc(w.x, func(v complex128) bool { return imag(v) != 0 }) {
 		ending = "Only a complex signal, like yours, tells the two apart."
 	}
@@ -129,6 +138,20 @@ func mirrorStep(s *scene, w *winding) step {
 			"as a wheel seems to in a film. %s", n-w.peak, n-w.peak, n, w.peak, ending),
 		try:  fmt.Sprintf("↑ once. Bin %d curls like bin %d, but upside down.", (n-w.peak+1)%n, w.peak-1),
 		draw: w.drawSpectrum,
+	}
+}
+
+// drawList writes the samples around one, under their numbers.
+func (w *winding) drawList(c plot.Canvas, chosen int) {
+	width := 2 + slices.Max(each(w.x, func(v complex128) int { return len(number(v)) }))
+	shown := min(c.W/width, len(w.x))
+	for i := range shown {
+		j, cell := window(len(w.x), shown, chosen)+i, middle(c, shown*width, c.H).Sub(i*width, 0, width, 2)
+		cell.Centre(0, span(fmt.Sprint("x", j), c.Theme.Dim))
+		cell.Centre(1, span(number(w.x[j]), choose(j == chosen, c.Theme.Marker.Strong(), c.Theme.Text)))
+		if j == chosen {
+			cell.Highlight()
+		}
 	}
 }
 
@@ -143,6 +166,10 @@ func (w *winding) drawWave(c plot.Canvas) {
 		x1, y1 := at(j)
 		dots.Line(x0, y0, x1, y1, choose(j < len(w.arrows), w.turnStyle(c.Theme, j), c.Theme.Border))
 	}
+	if w.shown >= 0 {
+		x, y := at(w.shown)
+		c.Set(x/2, y/4, '●', c.Theme.Marker)
+	}
 }
 
 func (w *winding) turnStyle(th *theme.Theme, j int) theme.Style {
@@ -151,11 +178,19 @@ func (w *winding) turnStyle(th *theme.Theme, j int) theme.Style {
 
 func (w *winding) drawWound(c plot.Canvas) {
 	th := c.Theme
-	p := unitPlane(titled(c, span(fmt.Sprint("bin ", w.k), th.Title), span(": wound "+plural(w.k, "time", "times"), th.Dim)), 1)
+	p := unitPlane(titled(c, span(fmt.Sprint("bin ", w.k), th.Title), span(": the arrows' tips", th.Dim)), 1)
 	p.circle(1, th.Border)
-	p.path(w.arrows, th.Series(0))
-	if last := len(w.arrows) - 1; last < len(w.x)-1 {
-		p.arrow(0, w.arrows[last], th.Marker)
+	// Joined up, tips that lie far apart would fill the circle, unless they repeat.
+	if n := len(w.x); 8*min(w.k, n-w.k) < int(p.scale)*2 || w.k%(n/16) == 0 {
+		p.path(w.arrows, th.Series(0))
+	}
+	for _, tip := range w.arrows {
+		p.line(tip, tip, th.Series(0))
+	}
+	if w.shown >= 0 {
+		tip := w.arrows[w.shown]
+		p.arrow(0, tip, th.Marker)
+		p.label(tip+cmplx.Rect(5/p.scale, cmplx.Phase(tip)), fmt.Sprint("x", w.shown), th.Marker)
 	}
 	p.label(0, "+", th.Title)
 }
@@ -165,7 +200,6 @@ func (w *winding) drawRunningSum(c plot.Canvas) {
 	c = titled(c, span("the arrows end to end: ", th.Dim), span("magnitude "+decimal(cmplx.Abs(end)), th.Marker))
 	// The largest bin sets the scale, so that bins can be compared.
 	full := *w
-	full.arrows = nil
 	full.wind(w.k, len(w.x))
 	p := newPlane(c.Inset(3, 0), append(full.sums, complex(max(w.sizes[w.peak], 1), 0))...)
 	p.axes()
@@ -183,17 +217,17 @@ func (w *winding) drawBoth(c plot.Canvas) {
 }
 
 func (w *winding) drawSum(c plot.Canvas) {
-	top, rest := c.SplitTop(c.H / 5)
+	top, rest := splitApart(c, c.H/5)
 	w.drawWave(top)
 	w.drawBoth(rest)
 }
 
 func (w *winding) drawSpectrum(c plot.Canvas) {
 	th := c.Theme
-	top, rest := c.SplitTop(max(c.H*2/5, 7))
-	f := top.Axes(whole(len(w.x), "bin"), plot.Linear(0, max(slices.Max(w.sizes), 1), "|X|"))
+	top, rest := splitApart(c, max(c.H*2/5, 7))
+	f := barAxes(top, len(w.x), plot.Linear(0, 1.1*max(slices.Max(w.sizes), 1), "size"))
 	f.Rule(float64(w.k), "", th.Marker)
-	bars(f, w.sizes, func(k int) theme.Style { return choose(k == w.k, th.Marker, th.Series(1)) })
+	bars(f, w.sizes, func(k int) theme.Style { return choose(k == w.k, th.Marker, th.Series(4)) })
 	label := fmt.Sprintf("bin %d: %s", w.k, decimal(w.sizes[w.k]))
 	x := f.Column(float64(w.k))
 	f.Text(choose(2*x < f.W, x+2, x-1-len(label)), 0, label, th.Marker)

@@ -90,7 +90,7 @@ func (f flow) butterfly(stage, thread int) butterfly {
 }
 
 // panelWidth is the room for arithmetic beside a diagram.
-const panelWidth = 23
+const panelWidth = 19
 
 // beside cuts a panel of that width from the right of c.
 func beside(c plot.Canvas, width int) (picture, panel plot.Canvas) {
@@ -102,9 +102,13 @@ func beside(c plot.Canvas, width int) (picture, panel plot.Canvas) {
 // drawArrows draws a butterfly's sum and difference as arrows laid end to end.
 func (b butterfly) drawArrows(c plot.Canvas) {
 	th := c.Theme
-	p := newPlane(c.Inset(2, 1), b.sum, b.difference, 1e-3)
+	p := newPlane(c.Inset(2, 1), b.sum, b.difference, b.a+b.b, 1e-3)
 	p.Canvas = c
 	p.axes()
+	if b.m > 0 {
+		p.arrow(b.a, b.a+b.b, th.Fade(1, 0.7))
+		p.label(b.a+b.b+complex(0, 4/p.scale), "b", th.Series(1))
+	}
 	p.arrow(0, b.a, th.Series(0))
 	p.arrow(b.a, b.difference, th.Series(2))
 	p.arrow(b.a, b.sum, th.Series(3))
@@ -120,7 +124,7 @@ func (b butterfly) table(th *theme.Theme, n int) plot.Table {
 	t.Add(th.Series(0), "a", number(b.a))
 	t.Add(th.Series(1), "b", number(b.b))
 	t.Add(th.Marker, power(b.m), number(b.w))
-	t.Add(th.Dim, "", "turn by "+decimal(360*float64(b.m)/float64(n))+"°")
+	t.Add(th.Dim, "", "turns "+decimal(360*float64(b.m)/float64(n))+"°")
 	t.Add(th.Text, "wb", number(b.wb))
 	t.Add(th.Text, "", "")
 	t.Add(th.Series(3), "a+wb", number(b.sum))
@@ -129,10 +133,10 @@ func (b butterfly) table(th *theme.Theme, n int) plot.Table {
 }
 
 func oneButterflyStep(s *scene, f flow) step {
-	b := f.butterfly(len(f.stages)-1, s.row("butterfly", f.n()/2, 1))
+	b := f.butterfly(len(f.stages)-1, s.row("butterfly", f.n()/2, f.n()/4))
 	return step{
 		text: "An FFT is one small step, repeated: the *butterfly*, named for its shape. It takes two arrows, a and b, " +
-			"turns b by a *twiddle* w, then adds and subtracts. An arrow is written as a *complex number*: 3+2i is 3 right and 2 up.",
+			"turns b by an angle called the *twiddle*, w, and then adds and subtracts. One multiplication gives two results.",
 		try: "↑↓ for other butterflies. The two results always lie either side of a.",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
@@ -156,8 +160,8 @@ func oneButterflyStep(s *scene, f flow) step {
 			left.Dots().Line(2*x0+10, 4*low-1, 2*x1-1, 4*top+4, th.Series(1))
 			left.Text(x0+1, low, "×w", th.Marker.Strong())
 			left.Text(x0+1, low+1, "w = "+number(b.w)+", a turn of "+decimal(360*float64(b.m)/float64(f.n()))+"°", th.Marker)
-			left.Set(x1, top, '+', th.Title)
-			left.Set(x1, low, '−', th.Title)
+			left.Set(x1, top, '⊕', th.Title)
+			left.Set(x1, low, '⊖', th.Title)
 		},
 	}
 }
@@ -187,7 +191,7 @@ func (f flow) upTo(th *theme.Theme, focus, thread, keep int) diagram {
 		wire: func(stage, from, to int) (theme.Style, bool) {
 			switch {
 			case stage != focus:
-				return choose(stage < focus, th.Border, th.Grid), false
+				return th.Border, false
 			case cells[to].Thread == thread:
 				return th.Series(choose(from == cells[to].Reads[0], 0, 1)).Strong(), true
 			}
@@ -200,17 +204,19 @@ func reversalStep(s *scene, f flow) step {
 	row := s.row("row", f.n(), 1)
 	from, bits := f.stages[0].Cells[row].Reads[0], log2(f.n())
 	return step{
-		text: fmt.Sprintf("Here is a whole FFT of %d samples; data flows from left to right. First it shuffles them into "+
-			"the order that splitting into evens and odds leaves: *bit reversal*.", f.n()),
-		try: "↑↓ to follow a sample. Which ones stay where they are, and why?",
+		text: fmt.Sprintf("A whole FFT of %d samples flows from left to right. First comes *bit reversal*, which puts them in "+
+			"the order that splitting into evens and odds left.", f.n()),
+		more: "Even or odd is a number's last binary digit. The first split sorts by that digit, and the next by the one before it, so the samples end up sorted by their numbers read backwards.",
+		try:  "↑↓ to follow a sample. Which ones stay where they are, and why?",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
 			picture, panel := beside(c, panelWidth)
 			f.upTo(th, 0, row, row).draw(picture)
 			t := plot.Table{Align: "lr"}
+			_, panel = panel.SplitLeft(1)
 			t.Add(th.Text, "row", fmt.Sprint(row))
 			t.Add(th.Dim, "in binary", fmt.Sprintf("%0*b", bits, row))
-			t.Add(th.Dim, "read backwards", fmt.Sprintf("%0*b", bits, from))
+			t.Add(th.Dim, "backwards", fmt.Sprintf("%0*b", bits, from))
 			t.Add(th.Text, "which is", fmt.Sprint(from))
 			t.Add(th.Text, "", "")
 			t.Add(th.Accent, "so it takes", fmt.Sprint("x", from))
@@ -232,10 +238,11 @@ func stageStep(s *scene, f flow, stage int) step {
 	case size == f.n():
 		text = fmt.Sprintf("The last stage joins the two halves, and out comes the *spectrum*, in order. It took %d butterflies, "+
 			"where the direct sum takes %d multiplications.", stage*f.n()/2, f.n()*f.n())
-		try = "n for more points. Doubling them adds just one stage."
+		try = "*n* for more points. Doubling them adds just one stage."
 	}
-	return step{text: text, try: try, draw: func(c plot.Canvas) {
-		picture, panel := beside(c, panelWidth+choose(c.W > 120, 5, 0))
+	more := "Where two wires meet they add, or at ⊖ subtract. A power of w on a wire turns the value on it. No butterfly of a stage needs another's result, which is what will suit a GPU."
+	return step{text: text, more: more, try: try, draw: func(c plot.Canvas) {
+		picture, panel := beside(c, panelWidth+choose(c.W > 120, 9, 0))
 		f.upTo(c.Theme, stage, thread, choose(b.low-b.top < c.H-3, (b.top+b.low)/2, b.top)).draw(picture)
 		t := b.table(c.Theme, f.n())
 		const leastArrows, mostArrows = 9, 14

@@ -15,11 +15,23 @@ import (
 func (s *scene) timed(what string, size int, sweep func(ctx context.Context, sizes []int) ([]signal.Point, error)) (signal.Timing, bool) {
 	s.offer("r", "re-time", "measure again", func() { s.timings = nil })
 	return fetch(s, &s.timings, fmt.Sprint("time ", what, " ", size), func(ctx context.Context) (signal.Timing, error) {
-		points, err := sweep(ctx, []int{size})
+		// Some drivers finish compiling during a kernel's first launch, so the
+		// first sweep counts only for its set-up.
+		first, err := sweep(ctx, []int{size})
 		if err != nil {
 			return signal.Timing{}, err
 		}
-		return points[0].Timing, nil
+		again, err := sweep(ctx, []int{size})
+		if err != nil {
+			return signal.Timing{}, err
+		}
+		cold, warm := first[0].Timing, again[0].Timing
+		if cold.Total < warm.Total {
+			return cold, nil
+		}
+		// A gap that is no larger than the job itself is only noise.
+		warm.Setup = cold.Setup + choose(cold.Total > 2*warm.Total, cold.Total-warm.Total, 0)
+		return warm, nil
 	})
 }
 
@@ -90,7 +102,8 @@ func costStep(s *scene) step {
 	}
 	return step{
 		text: fmt.Sprintf("For n samples a DFT multiplies *n²* times, and an FFT *½·n·log₂n* times. "+
-			"At n = %s that is %s times fewer.", text.Count(n), count(square/fast+0.5)),
+			"With %s samples, that is %s times fewer.", text.Count(n), count(square/fast+0.5)),
+		more:   "The counts are the textbook's. The times are of spectrum's own code, whose FFT joins several levels at once and saves a little more. A GPU's times include moving the data.",
 		try:    "↑ to double n. What happens to each time?",
 		origin: m.measured(),
 		draw: func(c plot.Canvas) {

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/tui/plot"
@@ -27,78 +28,10 @@ type diagram struct {
 
 const noFocus = -2
 
-// A layout places a diagram's parts on a canvas.
-type layout struct {
-	plot.Canvas
-	labels     [][]plot.Span // by column; nil where there is no room for them
-	columns    []int         // where each column of labels starts
-	from, to   []int         // the first and last cell of each stage's wires
-	rows       int
-	top, pitch int  // the y of row 0, which scrolling makes negative, and the step to the next
-	heading    int  // the y of the headings: on the top wire, if the wires take every row
-	scrolled   bool // the canvas lacks the diagram's first and last rows, for headings and a hint
-}
-
-func (l layout) y(row int) int { return l.top + row*l.pitch }
-
 func (d diagram) rows() int { return len(d.stages[0].Cells) }
 
-// nameWidth is the room for x0 at the left, or X0 at the right.
-func (d diagram) nameWidth() int { return len(fmt.Sprint(d.rows()-1)) + 2 }
-
-func (d diagram) layOut(c plot.Canvas) layout {
-	const mostPitch, mostWire = 4, 26
-	n, count := d.rows(), len(d.stages)
-	l := layout{Canvas: c, rows: n, pitch: max(min((c.H-1)/(n-1), mostPitch), 1)}
-	height := (n-1)*l.pitch + 1
-	l.top, l.scrolled = (c.H-height+1)/2, height > c.H
-	l.heading = max(l.top-1, 0)
-	if l.scrolled {
-		l.Canvas, l.top = c.Inset(0, 1), -window(n, c.H-2, d.keep)
-	}
-
-	widths := make([]int, count+1)
-	for column := range widths {
-		labels := make([]plot.Span, n)
-		for row := range labels {
-			labels[row] = d.label(column, row)
-			widths[column] = max(widths[column], plot.Width(labels[row].Text))
-		}
-		l.labels = append(l.labels, labels)
-	}
-	gap := choose(d.syncs, 1, 0) // for the line of a launch or a barrier
-	free := func() int {
-		room := c.W - 2*d.nameWidth() - count*gap
-		for _, w := range widths {
-			room -= w + choose(w > 0 && !d.syncs, 2, 0)
-		}
-		return room
-	}
-	// Labels give way to wires, starting with those furthest from the focus.
-	focus, leastWire := choose(d.focus == noFocus, count, d.focus), choose(d.syncs, 3, 6)
-	for distance := count; distance > 0; distance-- {
-		for _, column := range []int{focus - distance, focus + 1 + distance} {
-			if column >= 0 && column < len(widths) && column != count+choose(d.focus == noFocus, 0, 1) && free() < leastWire*count {
-				widths[column], l.labels[column] = 0, nil
-			}
-		}
-	}
-	room := min(free(), mostWire*count)
-	extra := choose(d.focus == noFocus || room >= 10*count, 0, max(min(room-3*count, 8), 0))
-	x := d.nameWidth() + (free()-room)/2
-	for column, w := range widths {
-		pad := choose(w > 0 && !d.syncs, 1, 0)
-		l.columns = append(l.columns, x+pad)
-		if x += w + 2*pad; column == count {
-			l.columns = append(l.columns, x)
-			break
-		}
-		wire := max((room-extra+column)/count, 2) + choose(column == d.focus, extra, 0)
-		l.from, l.to = append(l.from, x+gap), append(l.to, x+gap+wire-1)
-		x += gap + wire
-	}
-	return l
-}
+// reach returns how many rows a stage's wires cross.
+func (d diagram) reach(stage int) int { return choose(stage == 0, d.rows()/4, 1<<stage/2) }
 
 func (d diagram) draw(c plot.Canvas) layout {
 	l, n, th := d.layOut(c), d.rows(), c.Theme
@@ -107,8 +40,8 @@ func (d diagram) draw(c plot.Canvas) layout {
 	}
 	for row := range n {
 		name := fmt.Sprint(row)
-		l.Text(l.columns[0]-d.nameWidth()-choose(l.labels[0] != nil && !d.syncs && l.labels[0][0].Text != "", 1, 0), l.y(row), "x"+name, th.Dim)
-		l.Text(l.columns[len(l.labels)]+1, l.y(row), "X"+name, th.Dim)
+		l.Text(l.left, l.y(row), "x"+name, th.Dim)
+		l.Text(l.right+1, l.y(row), "X"+name, th.Dim)
 		for column, labels := range l.labels {
 			if labels != nil {
 				l.Spans(l.columns[column], l.y(row), labels[row])
@@ -125,30 +58,14 @@ func (d diagram) draw(c plot.Canvas) layout {
 	return l
 }
 
-// eachRow writes two columns on a panel as tall as the diagram, level with its rows.
-func (l layout) eachRow(panel plot.Canvas, first, second string, cells func(row int) (a, b plot.Span)) {
-	left, right := panel.SplitLeft(panel.W/2 - 2)
-	rows := choose(l.scrolled, 1, 0)
-	for row := range l.rows {
-		a, b := cells(row)
-		left.Inset(0, rows).Right(l.y(row), a)
-		right.Inset(0, rows).Right(l.y(row), b)
-	}
-	// With no row of their own, the headings go under the first row, if there is a gap.
-	if y := choose(l.scrolled || l.heading < l.top, l.heading, 1); y == l.heading || l.pitch > 1 {
-		left.Right(y, span(first, l.Theme.Dim))
-		right.Right(y, span(second+"  ", l.Theme.Dim))
-	}
-}
-
 func (d diagram) drawHeading(c plot.Canvas, l layout, stage int) {
-	names := []string{fmt.Sprint("stage ", stage), fmt.Sprint("s", stage)}
+	names := []string{fmt.Sprint("stage ", stage), fmt.Sprint("s", stage), fmt.Sprint(stage)}
 	if stage == 0 {
-		names = []string{"bit reversal", "reorder", "rev"}
+		names = []string{"bit reversal", "reversal", "rev"}
 	}
 	room := c.Sub(l.from[stage], 0, l.to[stage]-l.from[stage]+1, 1)
 	for _, name := range names {
-		if len(name) <= room.W {
+		if len(name) < room.W {
 			room.Centre(0, span(name, choose(stage == d.focus, c.Theme.Title, c.Theme.Dim)))
 			return
 		}
@@ -158,58 +75,84 @@ func (d diagram) drawHeading(c plot.Canvas, l layout, stage int) {
 // twiddleWidth is the room for a factor such as w¹², before the wires cross.
 const twiddleWidth = 4
 
+// A wire is one read, ready to draw.
+type wire struct {
+	from, to int
+	style    theme.Style
+	lit      bool
+}
+
+func (d diagram) wires(stage int) (wires []wire) {
+	for to, cell := range d.stages[stage].Cells {
+		for _, from := range slices.Compact(cell.Reads[:]) {
+			style, lit := d.wire(stage, from, to)
+			wires = append(wires, wire{from, to, style, lit})
+		}
+	}
+	return wires
+}
+
 func (d diagram) drawStage(l layout, stage int) {
-	th, cells := l.Theme, d.stages[stage].Cells
-	left, right := l.from[stage], l.to[stage]
-	factors := d.twiddles && stage > 0 && right-left >= 2*twiddleWidth
-	x0, x1 := 2*(left+choose(factors, twiddleWidth, 0)), 2*right+1-choose(factors, 2, 0)
-	eachWire := func(do func(from, to int, style theme.Style, lit bool)) {
-		for to, cell := range cells {
-			for i, from := range cell.Reads {
-				if i == 0 || from != cell.Reads[0] {
-					style, lit := d.wire(stage, from, to)
-					do(from, to, style, lit)
-				}
-			}
-		}
-	}
-	slant := func(from, to int) (int, int, int, int) {
-		down := choose(from < to, 1, 0) // the dot on the side of the wire that the line leaves by
-		return x0, 4*l.y(from) + 1 + down, x1, 4*l.y(to) + 2 - down
-	}
+	c := l.Sub(l.from[stage], 0, l.to[stage]-l.from[stage]+1, l.H)
+	factors := d.twiddles && stage > 0 && c.W > 2*twiddleWidth
+	before, after := choose(factors, twiddleWidth, 0), choose(factors, 1, 0)
+	// Too many crossings in too little room are a blur, so only lit ones are drawn.
+	folded := (c.W < leastWire || 4*(c.W-1) <= 3*d.reach(stage)) && stage != d.focus
+	crowded := c.W-before-after < 2*d.reach(stage)
+	wires := d.wires(stage)
 	for _, onTop := range []bool{false, true} {
-		eachWire(func(from, to int, style theme.Style, lit bool) {
-			switch {
-			case lit != onTop:
-			case from == to:
-				l.Sub(left, l.y(to), right-left+1, 1).Fill(choose(lit, '━', '─'), style)
-			case lit:
-				xa, ya, xb, yb := slant(from, to)
-				clearLine(l.Canvas, xa, ya, xb, yb)
-			}
-		})
-		eachWire(func(from, to int, style theme.Style, lit bool) {
-			if lit == onTop && from != to {
-				xa, ya, xb, yb := slant(from, to)
-				l.Dots().Line(xa, ya, xb, yb, style)
-			}
-		})
-	}
-	for to, cell := range cells {
-		if factors && to == cell.Reads[1] {
-			style, lit := d.wire(stage, to, to)
-			l.Text(left+1, l.y(to), power(exponent(cell, len(cells))), choose(lit, th.Marker, choose(stage <= d.focus, th.Dim, style)))
-			l.Set(right, l.y(to), '−', choose(lit, th.Marker, choose(stage <= d.focus, th.Dim, style)))
+		layer := slices.DeleteFunc(slices.Clone(wires), func(w wire) bool { return w.lit != onTop })
+		straight := choose(onTop, '━', choose(folded, '┄', '─'))
+		slant := func(w wire) (x0, y0, x1, y1 int) {
+			down := choose(w.from < w.to, 1, 0) // the dot on the side of the row that the line leaves by
+			return 2 * before, 4*l.y(w.from) + 1 + down, 2*(c.W-after) - 1, 4*l.y(w.to) + 2 - down
 		}
+		for _, w := range layer {
+			if w.from == w.to || folded && !onTop && stage == 0 {
+				c.Sub(0, l.y(w.to), c.W, 1).Fill(straight, w.style)
+			} else if onTop {
+				c.Sub(0, l.y(w.from), before, 1).Fill(straight, w.style)
+				x0, y0, x1, y1 := slant(w)
+				clearLine(c, x0, y0, x1, y1)
+			}
+		}
+		for _, w := range layer {
+			if w.from != w.to && (onTop || !folded) {
+				x0, y0, x1, y1 := slant(w)
+				c.Dots().Line(x0, y0, x1, y1, choose(crowded && !onTop && stage == d.focus, c.Theme.Grid, w.style))
+			}
+		}
+	}
+	if factors {
+		d.drawFactors(c, l, stage)
 	}
 	if d.syncs {
-		line := l.Sub(left-1, l.top, 1, l.y(len(cells)-1)-l.top+1)
-		switch {
-		case stage == 0 || d.stages[stage].Launch != d.stages[stage-1].Launch:
-			line.Fill('║', th.Dim)
-		case stage != d.skipped:
-			line.Fill('┇', th.Marker)
+		d.drawSync(l, stage)
+	}
+}
+
+// drawFactors marks each butterfly's lower row with its twiddle and its minus sign.
+func (d diagram) drawFactors(c plot.Canvas, l layout, stage int) {
+	for row, cell := range d.stages[stage].Cells {
+		if row != cell.Reads[1] {
+			continue
 		}
+		style, lit := d.wire(stage, row, row)
+		_, litAbove := d.wire(stage, row, cell.Reads[0])
+		style = choose(stage <= d.focus, c.Theme.Dim, style)
+		c.Text(1, l.y(row), power(exponent(cell, d.rows())), choose(lit || litAbove, c.Theme.Marker, style))
+		c.Set(c.W-1, l.y(row), '⊖', choose(lit, c.Theme.Marker, style))
+	}
+}
+
+// drawSync draws the launch or the barrier that a stage waits behind.
+func (d diagram) drawSync(l layout, stage int) {
+	line := l.Sub(l.from[stage]-1, l.top, 1, l.y(l.rows-1)-l.top+1)
+	switch {
+	case stage == 0 || d.stages[stage].Launch != d.stages[stage-1].Launch:
+		line.Fill('║', l.Theme.Dim)
+	case stage != d.skipped:
+		line.Fill('┇', l.Theme.Marker)
 	}
 }
 

@@ -49,6 +49,9 @@ func who(cell signal.Cell, style theme.Style) []plot.Span {
 // The lessons on one thread per element use a length that leaves the last group short.
 const elements, elementGroup = 10, 4
 
+// elementWidth keeps their small table near its kernel on a wide screen.
+const elementWidth = 104
+
 func addVectorsStep(s *scene) step {
 	a, b := make([]complex64, elements), make([]complex64, elements)
 	for i := range a {
@@ -61,13 +64,14 @@ func addVectorsStep(s *scene) step {
 	}
 	cells := f.stages[0].Cells
 	return step{
-		text: "A GPU runs one small program, a *kernel*, in thousands of *threads* at once. One order to do so is a *launch*. " +
-			"The threads all run the same lines and differ only in their number, so there is no loop: thread i adds element i.",
+		text: "A GPU runs one small program, a *kernel*, in thousands of *threads* at once. Setting them off is a *launch*. " +
+			"They all run the same lines and differ only in their number, so there is no loop: thread i adds element i.",
+		more:   "These lines are the real kernel, which Metal, CUDA and OpenCL all compile. *GLOBAL_ID* is the thread's number, *uint* is a whole number, and *p* holds settings that every thread shares.",
 		try:    "↑↓ to pick a thread. Its own values appear beside the lines.",
 		origin: from,
 		draw: func(c plot.Canvas) {
 			th := c.Theme
-			picture := besideListing(c, f.stages[0], []watch{
+			picture := besideListing(middle(c, elementWidth, c.H), f.stages[0], []watch{
 				{"uint i", fmt.Sprint("i = ", thread)},
 				{"c[i]", fmt.Sprintf("%s = %s + %s", number(cells[thread].Value), number(a[thread]), number(b[thread]))},
 			})
@@ -97,10 +101,11 @@ func sigmoidStep(s *scene) step {
 	return step{
 		text: "Threads come in *threadgroups*, here of 4 and in real work of hundreds. Ten values need three groups, so two threads have nothing to do. " +
 			"This kernel, the *sigmoid*, squashes any number to between 0 and 1.",
+		more:   "The threads of a group run on one part of the chip, where they can share memory and wait for each other. CUDA calls a group a *block*, and OpenCL a *work-group*.",
 		try:    "↓ to thread 10. Which line keeps it from writing past the end?",
 		origin: from,
 		draw: func(c plot.Canvas) {
-			picture := besideListing(c, f.stages[0], watches)
+			picture := besideListing(middle(c, elementWidth, c.H), f.stages[0], watches)
 			drawThreads(picture, threads, thread, []string{"group", "x", "", "y"}, func(i int) ([]string, theme.Style) {
 				bracket := []string{"╭", "│", "│", "╰"}[i%elementGroup]
 				if i >= elements {

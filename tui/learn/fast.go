@@ -15,13 +15,13 @@ func fastPages(choices) []page {
 		return func(s *scene) step { return designStep(s, latest, text, try) }
 	}
 	return []page{
-		{"A launch for each stage", at(0, "The job: FFT many blocks of 1,024 samples, and add up their power. A GPU does sums far faster than it can fetch numbers, "+
+		{"A launch for each stage", at(0, "The job: take the FFT of many blocks of 1,024 samples, and add up the spectra. A GPU does sums far faster than it fetches numbers, "+
 			"and here *every launch* hauls all the data up from memory and back down again.",
-			"space to follow the data, and ↑↓ for more or fewer blocks.")},
+			"*space* to follow the data, and ↑↓ for more or fewer blocks.")},
 		{"Stockham, on the chip", at(1, "A block fits in one *threadgroup's memory*, on the chip. So fetch it once, and do all ten stages there with barriers ┇ between. "+
 			"*Stockham's* form of the FFT sorts the rows as it goes, which saves the bit reversal too.",
-			"comparing the rows. The butterflies are the same, so what got faster?")},
-		{"The fused kernel", at(2, "The spectra were stored only to be read again. A *fused* kernel adds up the power while they are still on the chip, "+
+			"↑↓ for more or fewer blocks. The sums are the same: so what changed?")},
+		{"The fused kernel", at(2, "The spectra were stored only to be read again. A *fused* kernel adds them up while they are still on the chip, "+
 			"and does several stages between barriers. It reads each sample once: spectrum's own analysis works this way.",
 			"↓ to a single block. Does fusing matter as much there?")},
 	}
@@ -31,6 +31,7 @@ func fastPages(choices) []page {
 type design struct {
 	name     string
 	launches []string // what each does on the chip
+	note     string
 }
 
 func designs() []design {
@@ -40,9 +41,9 @@ func designs() []design {
 	}
 	const stages = "1 ┇ 2 ┇ 3 ┇ 4 ┇ 5 ┇ 6 ┇ 7 ┇ 8 ┇ 9 ┇ 10"
 	return []design{
-		{"launch per stage", append(textbook, "sum")},
-		{"Stockham", []string{stages, "sum"}},
-		{"fused", []string{"all ten stages, then the sum"}},
+		{"launch per stage", append(textbook, "sum"), ""},
+		{"Stockham", []string{stages, "sum"}, ""},
+		{"fused", []string{"all ten stages, then the sum"}, ""},
 	}
 }
 
@@ -82,15 +83,20 @@ func designStep(s *scene, latest int, words, try string) step {
 	for i, d := range all {
 		t, ok := s.timedDesign(m, i, blocks)
 		launches := choose(m.gpu != nil, choose(ok, t.Launches, -1), len(d.launches))
+		if launches > len(d.launches) {
+			all[i].note = "; only the groups' totals need another launch"
+		}
 		for at, v := range []float64{float64(launches), float64(8 * d.trips() * blocks * signal.AttemptSize), known(t.Kernel, ok)} {
 			measures[at].values = append(measures[at].values, v)
 		}
 	}
 	moved := s.revealed(all[latest].trips())
-	return step{text: words, try: try, origin: m.measured(), draw: func(c plot.Canvas) {
-		pitch := choose(c.H >= 34, 2, 1)
+	more := "Bytes are counted from the design, at 8 for each sample on each trip. " +
+		choose(m.gpu != nil, "Times are the kernels' own, and leave out the upload.", "Here loops stand in for launches, and the CPU's cache for the chip.")
+	return step{text: words, more: more, try: try, origin: m.measured(), draw: func(c plot.Canvas) {
+		pitch := choose(c.H >= 32, 2, 1)
 		top, table := c.SplitTop(c.H - 3*pitch - 2)
-		drawMeasures(middle(table, 130, table.H), plural(blocks, "block", "blocks"), all, measures, pitch)
+		drawMeasures(middle(table, 100, table.H), plural(blocks, "block", "blocks"), all, measures, pitch)
 		if latest == 1 && c.W >= 130 {
 			top = besideListing(top, signal.Stage{Kernel: "stockham_shared", Source: shaders.Listing("stockham_shared")}, nil)
 		}
@@ -119,24 +125,25 @@ func drawMeasures(c plot.Canvas, job string, all []design, measures []measure, p
 	}
 }
 
-const trafficHeight = 9
+const trafficHeight = 8
 
 // drawTraffic draws launches as boxes on the chip, and the first so many of the
 // data's trips between them and memory.
 func (d design) drawTraffic(c plot.Canvas, colour, moved int) {
 	const names, reach = 7, 2
 	th := c.Theme
-	c.Spans(0, 0, span(d.name, th.Series(colour).Strong()), span(": the data makes "+plural(d.trips(), "trip", "trips"), th.Dim))
+	c.Spans(0, 0, span(d.name, th.Series(colour).Strong()), span(": the data makes "+plural(d.trips(), "trip", "trips")+d.note, th.Dim))
 	c.Text(0, 2, "chip", th.Dim)
 	c.Text(0, 4+reach, "memory", th.Dim)
 	_, c = c.SplitLeft(names)
-	c.Sub(0, 4+reach, c.W, 1).Fill('▀', th.Dim)
-	c.Centre(5+reach, span("large, but far away and slow", th.Dim))
+	c.Sub(0, 4+reach, c.W, 1).Fill('▒', th.Border)
+	c.Centre(4+reach, span(" large, but far away and slow ", th.Dim))
 	total := 0
 	for _, work := range d.launches {
 		total += max(plot.Width(work), 3) + 2
 	}
-	x, spare := 0, max(c.W-total, 0)/len(d.launches)
+	spare := max(c.W-total, 0) / len(d.launches)
+	x := max(c.W-total-spare*len(d.launches), 0) / 2
 	for i, work := range d.launches {
 		width := max(plot.Width(work), 3) + 2 + spare
 		box := c.Sub(x, 1, width-min(spare, 1), 3)

@@ -66,23 +66,19 @@ func (b block) drawWave(c plot.Canvas, title string, windowed bool) {
 	for j := range 3 * n / 2 {
 		line(j, b.samples, 1, choose(j < n, th.Series(0), th.Fade(0, 0.4)))
 	}
-	line(n-1, b.samples, 1, th.Bad)
+	line(n-1, b.samples, 1, th.Marker)
 }
 
 // draw shows the block over its spectrum. Bars of the other block, if there is
 // one, stand faintly behind.
 func (b block) draw(c plot.Canvas, title string, behind *block, marks ...plot.Mark) {
 	th := c.Theme
-	top, bottom := c.SplitTop(c.H * 2 / 5)
+	top, bottom := splitApart(c, c.H*2/5)
 	b.drawWave(top, title, behind != nil)
-	f := bottom.Axes(whole(len(b.levels), "bin"), plot.Linear(floorDB, 0, "dB"))
+	f := barAxes(bottom, len(b.levels), plot.Linear(floorDB, 0, "dB"))
 	if behind != nil {
-		for k, level := range behind.levels {
-			if level > floorDB {
-				f.Set(f.Column(float64(k)), f.Row(level), '·', th.Dim)
-			}
-		}
-		f.Right(0, span("· with no window", th.Dim))
+		bars(f, behind.levels, func(int) theme.Style { return th.Grid })
+		f.Right(0, span("█", th.Grid), span(" with no window", th.Dim))
 	}
 	bars(f, b.levels, func(int) theme.Style { return th.Series(1) })
 	for _, m := range marks {
@@ -137,7 +133,8 @@ func windowStep(s *scene) step {
 	return step{
 		text: "A *window* fades the block in and out, so there is no jump and the far bins stay clean. " +
 			"The price is a wider peak. Each window strikes its own bargain; Hann is the usual choice.",
-		try: "w for other windows. Which is cleanest, and which is narrowest?", origin: origin{text: name + ", computed on the CPU"},
+		more: "The window is the outline drawn round the signal: each sample is multiplied by it. Levels are corrected for what the window takes away, so a tone on a bin still reads 0 dB.",
+		try:  "*w* for other windows. Which is cleanest, and which is narrowest?", origin: origin{text: name + ", computed on the CPU"},
 		draw: func(c plot.Canvas) { b.draw(c, title, &bare) },
 	}
 }
@@ -153,7 +150,7 @@ func hiddenStep(s *scene) step {
 	return step{
 		text: "This signal also holds a second tone, 180 times quieter, at bin 20. Without a window it drowns in the loud tone's leakage. " +
 			"With one it stands clear. That is why spectrum uses a window unless you ask it not to.",
-		try: "w until the window is rectangular, which means none. Can you find it?", origin: onCPU(),
+		try: "*w* until the window is rectangular, which means none. Can you find it?", origin: onCPU(),
 		draw: func(c plot.Canvas) {
 			b.draw(c, "two tones, "+string(window)+" window", &bare, plot.Mark{X: quietBin, Y: b.levels[quietBin], Label: "quiet tone"})
 		},
@@ -170,10 +167,11 @@ func aliasStep(s *scene) step {
 		text: fmt.Sprintf("A tone needs two samples per cycle, so 16 samples can hold 8 cycles: the *Nyquist* limit. This one has %d", cycles) +
 			choose(seen == cycles, ", so the samples tell the truth. Past the limit, they would not.",
 				fmt.Sprintf(", and its samples are exactly those of a tone with %d. That is an *alias*, and nothing done afterwards can tell the two apart.", seen)),
-		try: "↑↓ to slide the tone across the limit, and watch its bin bounce back.", origin: onCPU(),
+		more: "That is why a recorder filters out fast tones *before* it samples. At 48,000 samples a second the limit is 24 kHz, and an unfiltered 30 kHz tone would be heard at 18 kHz.",
+		try:  "↑↓ to slide the tone across the limit, and watch its bin bounce back.", origin: onCPU(),
 		draw: func(c plot.Canvas) {
 			th := c.Theme
-			top, bottom := c.SplitTop(c.H * 3 / 5)
+			top, bottom := splitApart(c, c.H*3/5)
 			legend := []plot.Span{span("the tone: "+plural(cycles, "cycle", "cycles")+"   ", th.Fade(0, 0.8)), span("● its samples", th.Marker)}
 			if seen != cycles {
 				legend = append(legend, span("   what they look like: "+plural(seen, "cycle", "cycles"), th.Series(1)))
@@ -191,7 +189,7 @@ func aliasStep(s *scene) step {
 			for j, v := range x {
 				top.Set(j*top.W/n, (1+int((1-real(v))/2*float64(dots.H-3)+0.5))/4, '●', th.Marker)
 			}
-			f := bottom.Axes(whole(22, "bin"), plot.Linear(0, max(sizes[seen], 1), "|X|"))
+			f := barAxes(bottom, 22, plot.Linear(0, max(sizes[seen], 1), "size"))
 			f.Rule(n/2, "", th.Bad)
 			f.Text(f.Column(n/2)+2, 0, "Nyquist", th.Bad)
 			if seen != cycles {

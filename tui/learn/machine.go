@@ -99,6 +99,7 @@ func (s *scene) input(usual []complex128, name string) ([]complex128, string, bo
 	if !s.own {
 		return usual, name, true
 	}
+	s.mine = true
 	x, ok := fetch(s, &s.signal, "signal", func(ctx context.Context) ([]complex128, error) {
 		return loudest(ctx, source, channel)
 	})

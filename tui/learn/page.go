@@ -13,7 +13,8 @@ import (
 const (
 	widest      = 170 // columns of a picture, past which it only gets harder to take in
 	proseWidth  = 100
-	roomyHeight = 30 // rows from which a page can spare some for margins
+	roomyHeight = 30 // rows from which a page can spare some for margins and detail
+	tallHeight  = 44
 )
 
 // Draw fills c with the list of lessons, or with the open page.
@@ -27,12 +28,15 @@ func (c *Course) Draw(canvas plot.Canvas) {
 	width := min(canvas.W, proseWidth)
 	words := wrap(c.step.text, width, th.Text, th.Accent.Strong())
 	margin := min(canvas.H/roomyHeight, 1)
+	if c.step.more != "" && margin > 0 {
+		words = append(words, wrap(c.step.more, width, th.Dim, th.Text)...)
+	}
 	if c.step.try != "" {
 		words = append(words, make([][]plot.Span, margin)...)
 		words = append(words, wrap("*Try* "+c.step.try, width, th.Text, th.Marker.Strong())...)
 	}
 	// With room to spare, the words keep one height and the picture holds still.
-	height := max(len(words), 5*margin) + 2*margin
+	height := max(len(words), 7*min(canvas.H/tallHeight, 1)) + margin
 	top, rest := canvas.SplitTop(1)
 	picture, bottom := rest.SplitTop(rest.H - 1 - height)
 	c.drawTitle(top)
@@ -62,7 +66,7 @@ func (c *Course) drawTitle(top plot.Canvas) {
 	left, _ := top.SplitLeft(top.Right(0, place...) - 1)
 	left.Spans(0, 0,
 		span(fmt.Sprintf("%d %s", c.lesson+1, c.lessons[c.lesson].title), th.Dim),
-		span(" › ", th.Border), span(c.pages[c.page].title, th.Title))
+		span(" › ", th.Border), span(c.pages[c.page].title, th.Title), span(choose(c.scene.mine, " · your signal", ""), th.Marker))
 }
 
 // drawRule parts the picture from the words, and says where the numbers came from.
@@ -99,7 +103,7 @@ func wrap(prose string, width int, plain, term theme.Style) (lines [][]plot.Span
 
 func (c *Course) drawList(canvas plot.Canvas) {
 	th := canvas.Theme
-	const width, titleWidth, emblemHeight = 78, 35, 17
+	const width, titleWidth, emblemHeight = 78, 35, 18
 	pitch := choose(canvas.H >= 2*len(c.lessons)+4, 2, 1)
 	height := pitch*len(c.lessons) + 3
 	emblem := choose(canvas.H >= height+emblemHeight, emblemHeight, 0)
@@ -107,12 +111,11 @@ func (c *Course) drawList(canvas plot.Canvas) {
 	drawEmblem(canvas.Sub(0, 0, canvas.W, emblem-2))
 	_, canvas = canvas.SplitTop(emblem)
 	canvas.Centre(0, span("How a GPU computes an FFT", th.Accent.Strong()))
-	canvas.Centre(1, span("Eight short lessons, about half an hour. Every number is computed as you watch.", th.Dim))
+	canvas.Centre(1, span("Eight lessons, about half an hour. Every number is computed as you watch.", th.Dim))
 	_, list := canvas.SplitTop(choose(canvas.H >= height, 3, 0))
-	list.Fill(' ', theme.Style{})
-	first := max(c.lesson+1-list.H/pitch, 0)
-	for i, l := range c.lessons[min(first, c.lesson):] {
-		number := min(first, c.lesson) + i
+	first := min(max(c.lesson+1-list.H/pitch, 0), c.lesson)
+	for i, l := range c.lessons[first:] {
+		number := first + i
 		line, chosen := list.Sub(0, i*pitch, list.W, 1), number == c.lesson
 		line.Spans(0, 0, span(choose(chosen, "▸ ", "  "), th.Accent), span(fmt.Sprint(number+1, " "), th.Series(number)),
 			span(l.title, choose(chosen, th.Title, th.Text)))

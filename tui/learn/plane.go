@@ -11,8 +11,8 @@ import (
 // A plane draws complex numbers as points, with the real part to the right.
 type plane struct {
 	plot.Canvas
-	middle complex128 // the number in the middle of the canvas
-	scale  float64    // dots for a length of 1
+	x0, y0 int     // the dot of 0
+	scale  float64 // dots for a length of 1
 }
 
 // newPlane returns the plane on c that just holds 0 and the points.
@@ -21,9 +21,12 @@ func newPlane(c plot.Canvas, points ...complex128) plane {
 	for _, z := range points {
 		left, right, bottom, top = min(left, real(z)), max(right, real(z)), min(bottom, imag(z)), max(top, imag(z))
 	}
-	const margin, tiny = 3, 1e-9
+	const margin, tiny = 5, 1e-9
 	scale := min(float64(2*c.W-margin)/(right-left+tiny), float64(4*c.H-margin)/(top-bottom+tiny))
-	return plane{c, complex(left+right, bottom+top) / 2, max(scale, tiny)}
+	scale = max(scale, tiny)
+	// 0 goes halfway down a cell, where characters such as the axes have their middle.
+	x0, y0 := float64(c.W)-(left+right)/2*scale, float64(2*c.H)+(bottom+top)/2*scale
+	return plane{c, int(x0), choose(top == -bottom, int(y0), int(y0)/4*4+2), scale}
 }
 
 // unitPlane returns the plane on c that holds a circle of that radius.
@@ -33,9 +36,7 @@ func unitPlane(c plot.Canvas, radius float64) plane {
 
 // dot returns the dot nearest to z.
 func (p plane) dot(z complex128) (x, y int) {
-	z -= p.middle
-	const nudge = 1e-6 // keeps rounding noise from tipping points that lie between two dots
-	return int(math.Floor(float64(p.W) + real(z)*p.scale + nudge)), int(math.Floor(float64(2*p.H) - imag(z)*p.scale + nudge))
+	return p.x0 + int(math.Round(real(z)*p.scale)), p.y0 - int(math.Round(imag(z)*p.scale))
 }
 
 func (p plane) line(from, to complex128, style theme.Style) {
@@ -94,45 +95,3 @@ func clearLine(c plot.Canvas, x0, y0, x1, y1 int) {
 		c.Set(x/2, y/4, ' ', theme.Style{})
 	}
 }
-
-// bars draws value k as a bar at k, up from the bottom of the frame.
-func bars(f plot.Frame, values []float64, style func(k int) theme.Style) {
-	width := max(f.W/(len(values)+1)-1, 1)
-	tallest := make([]int, f.W) // where bars share a column, the tallest stays
-	for k, v := range values {
-		eighths := int(math.Round(min(f.Y.Position(v), 1) * float64(8*f.H)))
-		for i := range width {
-			x := f.Column(float64(k)) - width/2 + i
-			if x < 0 || x >= f.W || eighths <= tallest[x] {
-				continue
-			}
-			tallest[x] = eighths
-			f.Sub(x, f.H-eighths/8, 1, eighths/8).Fill('█', style(k))
-			if eighths%8 > 0 {
-				f.Set(x, f.H-1-eighths/8, '▀'+rune(eighths%8), style(k))
-			}
-		}
-	}
-}
-
-// whole returns an axis for n things numbered from 0, with room for a bar at each end.
-func whole(n int, unit string) plot.Axis {
-	axis := plot.Linear(-0.5, float64(n)-0.5, unit)
-	axis.Whole = true
-	return axis
-}
-
-// titled writes a heading on the first row of c, and returns the rest.
-func titled(c plot.Canvas, heading ...plot.Span) plot.Canvas {
-	top, rest := c.SplitTop(1)
-	top.Centre(0, heading...)
-	return rest
-}
-
-// middle returns the part of c, at most w by h, that lies in its middle.
-func middle(c plot.Canvas, w, h int) plot.Canvas {
-	return c.Sub(max((c.W-w)/2, 0), max((c.H-h)/2, 0), w, h)
-}
-
-// window returns the first of n rows to show in a height, so that one is near the middle.
-func window(n, height, keep int) int { return max(min(keep-height/2, n-height), 0) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
+	"slices"
 	"strconv"
 
 	"github.com/spectrum/spectrum/internal/text"
@@ -60,8 +61,8 @@ func rulerStep(s *scene) step {
 				centred(v, 5, span(strconv.FormatFloat(v, 'f', 9, 64), th.Dim))
 			}
 			centred(float64(kept), 5, against(th, float64(kept), exact, 0)...)
-			c.Centre(6, span("▲", th.Accent))
-			c.Centre(7, span("what float32 keeps", th.Accent))
+			centred(float64(kept), 6, span("▲", th.Accent))
+			centred(float64(kept), 7, span("what float32 keeps", th.Accent))
 			off := math.Abs(float64(kept) - exact)
 			c.Centre(10, span("It has no numbers between these marks, which are "+strconv.FormatFloat(gap, 'f', 9, 64)+" apart.", th.Dim))
 			c.Centre(11, span("The error is ", th.Dim), span(strconv.FormatFloat(off, 'f', 9, 64), th.Warn), span(fmt.Sprintf(", or %.2f of a gap.", off/gap), th.Dim))
@@ -122,8 +123,13 @@ func oneIn(relative float64) string {
 	if parts := 1 / relative; parts >= 1e6 {
 		return "1 in " + text.Number(parts/1e6, 2) + " million"
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(1/relative, 'e', 1, 64), 64)
-	return "1 in " + count(rounded)
+	return "1 in " + count(twoDigits(1/relative))
+}
+
+// twoDigits rounds v to a whole number with at most two digits that are not 0.
+func twoDigits(v float64) float64 {
+	unit := math.Pow(10, max(math.Floor(math.Log10(v))-1, 0))
+	return math.Round(v/unit) * unit
 }
 
 func digitsStep(s *scene, m machine) step {
@@ -141,6 +147,7 @@ func digitsStep(s *scene, m machine) step {
 	return step{
 		text: "Two FFTs add the same numbers in *different orders*, so they round differently, and their last digits disagree. " +
 			"Neither is broken. Test a GPU's result by the size of its error, never by whether it equals the CPU's.",
+		more:   "*Exact* means float64, with about 16 digits. Even one kernel can give different digits on two GPUs, since a chip may multiply and add with one rounding in place of two.",
 		try:    "↑↓ through the bins. Is either always closer to the exact value?",
 		origin: m.computed(),
 		draw: func(c plot.Canvas) {
@@ -219,8 +226,8 @@ func errorChart(s *scene, m machine, worse string, pick func(roundingErrors) flo
 	}
 	st := step{text: "Computing…", origin: m.computed(), draw: func(c plot.Canvas) {
 		chart, below := c.SplitTop(c.H - 2)
-		y := plot.Log(3e-8, 2e-3, "error")
-		y.Label = func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 32) }
+		y := plot.Log(3e-8, 2*slices.Max(append([]float64{5e-6}, curves[2].y...)), "error")
+		y.Label = func(v float64) string { return "1 in " + text.SI(1/v, 2, "") }
 		drawCurves(chart, plot.Log(16, 65536, "samples"), y, lengths[at], lines, curves...)
 		below.Text(0, 1, text.Count(lengths[at])+":", c.Theme.Marker)
 		for i, cu := range curves {
@@ -240,6 +247,7 @@ func growthStep(s *scene, m machine) step {
 		return fmt.Sprintf("Roundings pile up. A plain direct sum of %s samples rounds one total %[1]s times, so its error grows like *√n*. "+
 			"In an FFT a value passes through only %d stages. The fast way is also the *more accurate* one.", text.Count(n), log2(n))
 	})
+	st.more = "The two FFTs' curves lie almost on top of each other. The direct sum here is written the plain way, for the lesson: spectrum's own DFT takes care to keep its error down."
 	st.try = "↑↓ along the curves. At which length do they part?"
 	return st
 }
@@ -247,8 +255,8 @@ func growthStep(s *scene, m machine) step {
 func carelessStep(s *scene, m machine) step {
 	st := errorChart(s, m, "FFT, careless twiddles", func(e roundingErrors) float64 { return e.careless }, func(n int, e roundingErrors) string {
 		return fmt.Sprintf("It is tempting to make each twiddle by turning the one before. But then they *drift*: at %s samples the last has length %.6f, not 1, "+
-			"and the error is %s times larger. So spectrum works out each in float64, and rounds once.",
-			text.Count(n), e.lastTwiddle, text.Number(e.careless/e.cpu, 2))
+			"and the error is %s× the usual. So spectrum works out each in float64, and rounds once.",
+			text.Count(n), e.lastTwiddle, count(twoDigits(e.careless/e.cpu)))
 	})
 	st.try = "↓ to short FFTs. Would a small test have caught this mistake?"
 	return st

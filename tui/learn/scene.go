@@ -12,6 +12,7 @@ import (
 // In the words, *stars* mark a new term.
 type step struct {
 	text, try string
+	more      string // for the student who wants detail, on a screen with room for it
 	origin    origin
 	draw      func(plot.Canvas) // nil while the page waits for its numbers
 }
@@ -70,6 +71,7 @@ type scene struct {
 	progress float64 // of the page's motion while it plays, and otherwise 1
 
 	animated bool
+	mine     bool // the page shows the user's signal
 	options  []option
 	wanted   *task
 	failure  error

@@ -123,7 +123,7 @@ func typedStep(s *scene, m machine) step {
 	return step{
 		text: "Each key that you type starts a new search on each backend. A GPU pays its overhead on every one, " +
 			"so it wins only when there is enough work to hide that. This is why spectrum leaves small jobs to the CPU.",
-		try: choose(typing, "typing hum or north; ↑↓ changes the table, and Enter stops.", "Enter, and type a phrase. Then ↑ for a larger table."),
+		try: choose(typing, "typing hum or north; ↑↓ changes the table, and Enter stops.", "*Enter*, and type a phrase. Then ↑ for a larger table."),
 		draw: func(c plot.Canvas) {
 			th := c.Theme
 			c = middle(c, 110, 34)

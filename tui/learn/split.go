@@ -28,7 +28,7 @@ func rootArrow(m int) string { return string([]rune("→↘↓↙←↖↑↗")[
 type terms struct {
 	x, sums []complex128
 	split   bool // the even samples come first
-	powers  bool // each arrow has its exponent beside it
+	powers  bool // the arrows are written as powers of w
 }
 
 func withTerms(build func(*scene, terms) step) func(*scene) step {
@@ -43,12 +43,12 @@ func withTerms(build func(*scene, terms) step) func(*scene) step {
 	}
 }
 
-// draw shows the turn that sample j gets in bin k, as a character or, given room,
-// as a hand on a dial.
+// draw shows the turn that sample j gets in bin k, and given room the sample too.
 func (t terms) draw(c plot.Canvas, style func(j, k int) (theme.Style, bool)) {
-	const names, sums, header = 3, 14, 2
+	const names, sums = 3, 15
 	th := c.Theme
-	h := max(min((c.H-header)/eight, 4), 1)
+	h := max(min((c.H-2)/eight, 3), 1)
+	header := 1 + h
 	w := max(min((c.W-names-sums-2)/eight, 2*h+4), 2)
 	gap := choose(t.split, 2, 0)
 	c = middle(c, names+eight*w+gap+sums, header+eight*h)
@@ -62,14 +62,13 @@ func (t terms) draw(c plot.Canvas, style func(j, k int) (theme.Style, bool)) {
 		for k := range eight {
 			cell, m := column.Sub(0, header+k*h, w, h), j*k%eight
 			look, lit := style(j, k)
-			if h < 3 {
-				cell.Centre((h-1)/2, span(choose(t.powers, power(m), "")+rootArrow(m), look))
-			} else {
-				p := unitPlane(cell, 1)
-				p.circle(1, th.Grid)
-				p.arrow(0, twin.Root(m, eight), look)
+			term := choose(t.powers, power(m), rootArrow(m))
+			if value := number(t.x[j]); h > 1 && len(value)+3 < w {
+				term = choose(t.powers, term+" "+rootArrow(m), value+" "+term)
 			}
-			if lit && (h < 3 || th.Mono) {
+			cell = cell.Sub(0, (h-1)/2, w, 1)
+			cell.Centre(0, span(term, look))
+			if lit {
 				cell.Highlight()
 			}
 		}
@@ -84,8 +83,8 @@ func (t terms) draw(c plot.Canvas, style func(j, k int) (theme.Style, bool)) {
 func directStep(s *scene, t terms) step {
 	bin := s.row("bin", eight, 1)
 	return step{
-		text: "Here is a whole DFT of 8 samples. Each row is a bin, and each arrow is the way that bin turns that sample. " +
-			"A sum such as 3+2i means 3 right and 2 up. That is 8 × 8 = 64 *multiplications*, each with a sine and a cosine.",
+		text: "A whole DFT of 8 samples: each row is a bin, and each arrow shows how it turns that sample. " +
+			"The sum is a *complex number*: 3+2i ends 3 right and 2 up. All this takes 8 × 8 = 64 *multiplications*, each with a sine and a cosine.",
 		try: "↑↓ to pick a bin. How far does its arrow turn between samples?",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
@@ -142,7 +141,8 @@ func evenOddStep(s *scene, t terms) step {
 	return step{
 		text: fmt.Sprintf("Put the even samples first, and compare rows %d and %d. On the *evens* their arrows are the same, and on the *odds* "+
 			"exactly opposite. So two half sums give both bins, one by adding and one by subtracting. Half the work has gone.", k, k+4),
-		try: "↑↓ to check that it holds for every pair of rows.",
+		more: "The even half sum is a DFT of 4 samples, E. The odd one is another, O, turned by a power of w. So *X[k] = E[k] + wᵏ·O[k]* and *X[k+4] = E[k] − wᵏ·O[k]*.",
+		try:  "↑↓ to check that it holds for every pair of rows.",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
 			top, bottom := c.SplitTop(c.H - 3)

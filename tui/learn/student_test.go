@@ -36,9 +36,15 @@ type student struct {
 	t testing.TB
 }
 
+// cpuTimings are shared by all tests, because measuring is most of what they cost.
+var cpuTimings = memo[signal.Timing]{}
+
 func newStudent(t testing.TB, gpus ...signal.Backend) student {
 	s := student{New(), t}
 	s.wait(s.Update(pane.Show{Context: t.Context(), Source: signal.FromSamples(each(tone(200, 25), realPart), 0), Backends: testBackends{cpu.New(), gpus}, Backend: "auto"}))
+	if len(gpus) == 0 {
+		s.timings = cpuTimings
+	}
 	t.Cleanup(func() { s.wait(s.Update(pane.Hide{})) })
 	return s
 }
@@ -53,7 +59,7 @@ func (s student) wait(cmd tea.Cmd) {
 func (s student) start(name string) tea.Cmd {
 	codes := map[string]rune{"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
 		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "space": tea.KeySpace, "backspace": tea.KeyBackspace}
-	press := tea.KeyPressMsg{Code: codes[name]}
+	press := tea.KeyPressMsg{Code: codes[name], Text: choose(name == "space", " ", "")}
 	if press.Code == 0 {
 		press = tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
 	}

@@ -40,9 +40,7 @@ func (f flow) byThread(th *theme.Theme, focus, thread int, colour func(signal.Ce
 	look := func(stage, row int) (theme.Style, bool) {
 		cell := f.stages[stage].Cells[row]
 		switch {
-		case focus != noFocus && stage != focus:
-			return choose(stage < focus, th.Border, th.Grid), false
-		case stage == 0 && focus == noFocus:
+		case stage != focus && (focus != noFocus || stage == 0):
 			return th.Border, false
 		case cell.Thread == thread:
 			return th.Series(colour(cell)).Strong(), true
@@ -56,7 +54,7 @@ func (f flow) byThread(th *theme.Theme, focus, thread int, colour func(signal.Ce
 	return diagram{
 		stages: f.stages, focus: focus, keep: keep, syncs: true,
 		label: func(column, row int) plot.Span {
-			if column == 0 || column == 1 && focus != 0 {
+			if choose(focus == noFocus, column < 2, column != focus+1) {
 				return plot.Span{}
 			}
 			style, lit := look(column-1, row)
@@ -73,12 +71,16 @@ func access(th *theme.Theme, verb, array string, at int, value complex64) []plot
 	return []plot.Span{span(verb, th.Dim), span(fmt.Sprintf(" %s[%d] = %s", array, at, number(value)), th.Text)}
 }
 
+func change(th *theme.Theme, row int, from, to complex128) []plot.Span {
+	return []plot.Span{span(fmt.Sprintf("row %d: ", row), th.Dim), span(number(from), th.Text), span(" → ", th.Dim), span(number(to), th.Text)}
+}
+
 func reversalLaunchStep(s *scene, f flow) step {
 	thread := s.row("thread", f.n(), 1)
 	cell := f.stages[0].Cells[thread]
 	return step{
-		text: "Now the FFT of the last lesson, with a colour for each thread. Each ║ starts a launch. " +
-			"In the first, thread i (marked *ti*) fetches one sample into row i.",
+		text: "Now the last lesson's FFT, coloured by thread: *t1* marks what thread 1 writes. Each ║ starts a launch. " +
+			"In the first, each thread fetches one sample.",
 		try: "↑↓ to pick a thread. Do any two ever write to the same row?",
 		draw: func(c plot.Canvas) {
 			th, from := c.Theme, cell.Reads[0]
@@ -104,17 +106,17 @@ func stageLaunchStep(s *scene, f flow, stage int) step {
 	case len(f.stages) - 1:
 		text = fmt.Sprintf("The last launch finishes the spectrum. With a core for every thread, the FFT takes just %d steps; "+
 			"a million points would take only 21.", len(f.stages))
-		try = "n for more points. How many more threads, and how many more launches?"
+		try = "*n* for more points. How many more threads, and how many more launches?"
 	}
-	return step{text: text, try: try, draw: func(c plot.Canvas) {
+	more := "A *float2* is a pair of numbers: here, one complex number. *times* multiplies two of them, and *TWIDDLE* looks a power of w up in the table of roots."
+	return step{text: text, more: more, try: try, draw: func(c plot.Canvas) {
 		th := c.Theme
 		picture := besideListing(c, f.stages[stage], []watch{
 			{"uint t ", fmt.Sprint(thread)}, {"uint k", fmt.Sprint(b.top % apart)}, {"uint top", fmt.Sprint(b.top)}, {"uint low", fmt.Sprint(b.low)},
 			{"float2 w ", power(b.m)}, {"float2 a", number(b.a)}, {"float2 wb", number(b.wb)},
 			{"data[top]", number(b.sum)}, {"data[low]", number(b.difference)},
-		}, who(b.Cell, th.Series(thread)),
-			[]plot.Span{span("reads  ", th.Dim), span(number(b.a)+" and "+number(b.b), th.Text)},
-			[]plot.Span{span("writes ", th.Dim), span(fmt.Sprintf("rows %d and %d", b.top, b.low), th.Text)})
+		}, append(who(b.Cell, th.Series(thread)), span(": reads → writes", th.Dim)),
+			change(th, b.top, b.a, b.sum), change(th, b.low, b.b, b.difference))
 		f.byThread(th, stage, thread, threadOf).draw(picture)
 	}}
 }
@@ -123,11 +125,11 @@ func groupsStep(s *scene, f flow) step {
 	size := f.job.GroupSize
 	groups := f.n() / 2 / size
 	group := s.row("group", groups, 0)
-	text := fmt.Sprintf("Now the colours are *threadgroups*, of %d threads each. Up to stage %d, a group needs only rows that it wrote itself. ", size, log2(size)+1)
+	text := fmt.Sprintf("Now the colours are *groups* of %d threads. Up to stage %d, a group needs only its own rows. ", size, log2(size)+1)
 	return step{
-		text: text + choose(groups > 1, "After that it needs other groups' rows, and only a new launch can wait for those.",
-			"Here that is every stage, since one group holds the whole FFT."),
-		try: "g for a different size of group. When do the colours first mix?",
+		text: text + choose(groups > 1, "Then it needs other groups', and only a new launch can wait.", "That is every stage: one group holds the whole FFT."),
+		more: "Groups cannot wait for each other within a launch, because a GPU runs as many as fit and starts the rest when those have ended.",
+		try:  "*g* for a different size of group. When do the colours first mix?",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
 			d := f.byThread(th, noFocus, -1, groupOf)
@@ -155,13 +157,16 @@ func groupsStep(s *scene, f flow) step {
 func barrierStep(s *scene, f flow) step {
 	thread := s.row("thread", f.n()/2, 1)
 	return step{
-		text: fmt.Sprintf("So a group can copy its rows to its own fast memory, a *tile*, and do several stages in one launch. "+
-			"At each *barrier* ┇ its threads wait until all have arrived. That makes %d launches ║ in place of %d.",
+		text: fmt.Sprintf("So those stages can share a launch, in a group's own fast memory. "+
+			"At each *barrier* ┇ its threads wait until all have arrived: %d launches ║, not %d.",
 			f.stages[len(f.stages)-1].Launch+1, len(f.stages)),
-		try: "g for larger groups, and watch launches turn into barriers.",
+		more: "The *tile* is that memory, and *LOCAL_ID* is a thread's number within its group. A barrier costs far less than a launch, and the data stays on the chip. " +
+			"Stages that cross groups still use the kernel that you saw before.",
+		try: "*g* for larger groups, and watch launches turn into barriers.",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
-			picture := besideListing(c, f.stages[1], nil)
+			b := f.butterfly(1, thread)
+			picture := besideListing(c, f.stages[1], nil, who(b.Cell, th.Series(b.Group)))
 			f.byThread(th, noFocus, thread, groupOf).draw(picture)
 		},
 	}
@@ -180,14 +185,15 @@ func raceStep(s *scene, f flow) step {
 		spoilt += choose(wrong(last, row), 1, 0)
 	}
 	return step{
-		text: fmt.Sprintf("Take out the barrier after stage 1, and let thread %d be late. Thread %d reads row %d too soon, and gets the old %s in place of %s. "+
-			"That is a *race*: %d of %d bins are wrong, with no error message, and perhaps not every time.",
-			late, f.stages[2].Cells[stale].Thread, stale, number(f.value(1, stale)), number(f.value(2, stale)), spoilt, f.n()),
+		text: fmt.Sprintf("With no barrier after stage 1, thread %d may read row %d before thread %d has written it. "+
+			"That is a *race*: %d of %d bins are wrong, and nothing warns you.", f.stages[2].Cells[stale].Thread, stale, late, spoilt, f.n()),
+		more: fmt.Sprintf("It got the old %s in place of %s. On a real GPU the threads often happen to keep step, so such a kernel can pass every test and fail on another machine.",
+			number(f.value(1, stale)), number(f.value(2, stale))),
 		try:    "↑↓ to choose who is late. Are the same bins always spoilt?",
 		origin: origin{"simulated on the CPU: a real race would differ from run to run", true},
 		draw: func(c plot.Canvas) {
 			th := c.Theme
-			picture, panel := beside(c, 32)
+			picture, panel := beside(c, 30)
 			d := raced.byThread(th, noFocus, late, groupOf)
 			d.skipped = 2
 			d.wire = func(stage, from, to int) (theme.Style, bool) {
@@ -210,7 +216,7 @@ func raceStep(s *scene, f flow) step {
 				}
 				return span(choose(column == 2, "────", "─"), th.Border)
 			}
-			d.draw(picture).eachRow(panel, "should be", "we get", func(row int) (a, b plot.Span) {
+			d.draw(picture).eachRow(panel, "should be", "we get  ", func(row int) (a, b plot.Span) {
 				return span(number(right[last].Cells[row].Value), th.Text),
 					span(number(raced.value(last+1, row))+choose(wrong(last, row), " ✗", " ✓"), choose(wrong(last, row), th.Bad, th.Good))
 			})
