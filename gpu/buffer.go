@@ -44,8 +44,8 @@ func (d *Device) allocate(size int, host bool) (Buffer, error) {
 	size = wholeWords(size)
 	memory := &allocation{device: d}
 	err := d.use(func() (err error) {
-		// No driver has empty buffers.
-		if memory.raw, err = d.raw.Alloc(max(size, word), host); err == nil {
+		// No driver has empty buffers, and Metal wants room for one value, even a float4.
+		if memory.raw, err = d.raw.Alloc(max(size, 16), host); err == nil {
 			memory.host = memory.raw.Bytes()
 			d.own(memory.raw, freeRest)
 		}
@@ -78,7 +78,7 @@ func (b Buffer) Slice(from, to int) Buffer {
 // Bytes returns the contents of a host buffer, or nil for a device buffer.
 // They are valid until the buffer or its device is closed.
 func (b Buffer) Bytes() []byte {
-	if b.memory == nil || b.memory.host == nil {
+	if b.memory == nil || b.memory.host == nil || b.memory.closed.Load() {
 		return nil
 	}
 	return b.memory.host[b.offset : b.offset+b.size : b.offset+b.size]

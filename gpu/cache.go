@@ -6,7 +6,12 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
 )
+
+// maxCacheEntries bounds the disk cache. Each transform length adds a few entries,
+// of tens of kilobytes each.
+const maxCacheEntries = 2000
 
 // A diskCache keeps compiled kernels between runs. The zero value keeps none.
 // It only ever saves time, so its failures are not errors.
@@ -61,5 +66,24 @@ func (c diskCache) store(text string, binary []byte) {
 	_, err = file.Write(append(sum[:], binary...))
 	if file.Close() == nil && err == nil {
 		_ = os.Rename(file.Name(), c.path(text))
+	}
+	c.trim(maxCacheEntries)
+}
+
+// trim removes the older half of the entries once there are more than limit.
+func (c diskCache) trim(limit int) {
+	entries, _ := os.ReadDir(c.dir)
+	if len(entries) <= limit {
+		return
+	}
+	var files []os.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	for _, file := range files[:len(files)/2] {
+		os.Remove(filepath.Join(c.dir, file.Name()))
 	}
 }

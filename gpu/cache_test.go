@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/spectrum/spectrum/gpu/driver"
 	"github.com/spectrum/spectrum/internal/raw"
@@ -75,5 +76,23 @@ func TestCacheUnderConcurrentWriters(t *testing.T) {
 	}
 	if other := (diskCache{cache.dir, "another device"}); other.load("text") != nil || cache.load("other text") != nil {
 		t.Error("an entry was served for another device or text")
+	}
+}
+
+func TestCacheDropsItsOldestEntries(t *testing.T) {
+	cache, texts := diskCache{t.TempDir(), "test"}, []string{"oldest", "old", "new", "newest"}
+	for i, text := range texts {
+		cache.store(text, []byte(text))
+		rig{TB: t}.must(os.Chtimes(cache.path(text), time.Time{}, time.Unix(int64(1e9+60*i), 0)))
+	}
+	cache.trim(4)
+	if cache.load("oldest") == nil {
+		t.Error("an entry was dropped below the limit")
+	}
+	cache.trim(3)
+	for i, text := range texts {
+		if kept := cache.load(text) != nil; kept != (i >= 2) {
+			t.Errorf("%s: kept is %t", text, kept)
+		}
 	}
 }

@@ -108,7 +108,12 @@ KERNEL reverse_pool(OUT(int, out, 0), PARAMS(uint, n, 1)) {
 }`
 	eachRig(t, func(r rig) {
 		size := min(r.info.SharedBytes, 256<<10)
-		k := r.kernel(Program{Entry: "reverse_pool", Source: source, SharedBytes: size, Threads: min(512, r.info.MaxThreads)})
+		p := Program{Entry: "reverse_pool", Source: source, SharedBytes: size, Threads: 512}
+		if _, err := r.Compile(p); errors.Is(err, ErrLimit) && r.info.Driver != "cuda" {
+			r.Log(err)
+			p.Threads = 0
+		}
+		k := r.kernel(p)
 		q, out := r.queue(), r.buffer(size, false)
 		q.Launch(k, 1, Params(new(uint32(size/4))), out)
 		r.expect(q, out, counting(size/4, 0))

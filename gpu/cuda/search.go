@@ -75,7 +75,11 @@ func loadBuiltins(nvrtc string) {
 	if !filepath.IsAbs(nvrtc) {
 		return
 	}
-	matches, _ := filepath.Glob(filepath.Join(filepath.Dir(nvrtc), "*nvrtc-builtins[.6][s4]*"))
+	pattern := "libnvrtc-builtins.so.*"
+	if runtime.GOOS == "windows" {
+		pattern = "nvrtc-builtins64_*.dll"
+	}
+	matches, _ := filepath.Glob(filepath.Join(filepath.Dir(nvrtc), pattern))
 	for _, path := range matches {
 		_ = dynlib.Load([]string{path}, "", &struct{}{}) // NVRTC's log tells if it is missed
 	}

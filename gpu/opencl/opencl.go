@@ -59,11 +59,15 @@ var discover = sync.OnceValues(func() ([]adapter, error) {
 	var platforms [32]uintptr
 	var count uint32
 	cl.GetPlatformIDs.Call(uintptr(len(platforms)), uintptr(unsafe.Pointer(&platforms)), uintptr(unsafe.Pointer(&count)))
+	kinds := uintptr(deviceTypeCPU | deviceTypeGPU | deviceTypeAccelerator)
+	if runtime.GOOS == "darwin" {
+		kinds = deviceTypeGPU // Apple's CPU device allows a kernel with a barrier one thread a group
+	}
 	var gpus, cpus []adapter
 	for _, platform := range platforms[:min(int(count), len(platforms))] {
 		var ids [64]uintptr
 		count = 0
-		cl.GetDeviceIDs.Call(platform, deviceTypeCPU|deviceTypeGPU|deviceTypeAccelerator, uintptr(len(ids)), uintptr(unsafe.Pointer(&ids)), uintptr(unsafe.Pointer(&count)))
+		cl.GetDeviceIDs.Call(platform, kinds, uintptr(len(ids)), uintptr(unsafe.Pointer(&ids)), uintptr(unsafe.Pointer(&count)))
 		for _, id := range ids[:min(int(count), len(ids))] {
 			switch a := (adapter{platform, id, describe(id)}); {
 			case !usable(id):

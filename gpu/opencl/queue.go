@@ -128,8 +128,18 @@ func (q *queue) After(e driver.Event) error {
 	return check("ordering queues", cl.EnqueueBarrierWithWaitList.Call(q.handle, 1, uintptr(unsafe.Pointer(&e.(*event).handle)), 0))
 }
 
-func (q *queue) Flush() error  { return check("submitting", cl.Flush.Call(q.handle)) }
-func (q *queue) Finish() error { return check("waiting", cl.Finish.Call(q.handle)) }
+func (q *queue) Flush() error { return check("submitting", cl.Flush.Call(q.handle)) }
+
+// Finish waits for an event, because clFinish need not report a command that failed.
+func (q *queue) Finish() error {
+	e, err := q.Mark()
+	if err != nil {
+		cl.Finish.Call(q.handle)
+		return err
+	}
+	defer e.Free()
+	return e.Wait()
+}
 
 func (q *queue) Free() {
 	cl.Finish.Call(q.handle)

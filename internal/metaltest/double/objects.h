@@ -1,5 +1,6 @@
 // The objects that more than one part of the double uses.
 #pragma once
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -15,7 +16,8 @@ struct MTLSize {
 
 // Reports whether the environment variable METAL_DOUBLE holds a word:
 //   reverse   a group's threads run last to first, and so do the groups
-//   discrete  the GPU has memory of its own, and there is no default device
+//   discrete  the GPU has memory of its own, no pipeline takes over 256 threads,
+//             and there is no default device
 inline bool mode(const char *word) {
   const char *words = getenv("METAL_DOUBLE");
   return words && strstr(words, word);
@@ -47,8 +49,10 @@ struct Buffer : Object {
 
 struct Pipeline : Object {
   Pipeline(const KernelEntry *kernel, std::string name) : Object("MTLComputePipelineState"), kernel(kernel), name(name) {}
-  // A kernel that asks for no group size gets what Apple GPUs give a demanding one.
-  NSUInteger max_threads() const { return kernel->max_threads ? kernel->max_threads : 384; }
+  NSUInteger max_threads() const {
+    unsigned asked = kernel->max_threads ? kernel->max_threads : 384; // what Apple GPUs give a demanding kernel
+    return mode("discrete") ? std::min(asked, 256u) : asked;
+  }
   const KernelEntry *kernel;
   std::string name;
 };

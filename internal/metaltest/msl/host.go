@@ -79,7 +79,7 @@ func (k kernel) export() string {
 		case isReference:
 			values[i] = fmt.Sprintf("*(%[1]s *)host::double_argument(launch, %[2]s, sizeof(%[1]s))", target, a.index)
 		default:
-			values[i] = fmt.Sprintf("(%s)host::double_argument(launch, %s, 1)", a.declared, a.index)
+			values[i] = fmt.Sprintf("(%[1]s)host::double_argument(launch, %[2]s, sizeof *(%[1]s)0)", a.declared, a.index)
 		}
 	}
 	return fmt.Sprintf(`
