@@ -7,7 +7,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	
+
 	"github.com/spectrum/spectrum/shaders"
 	"github.com/spectrum/spectrum/signal"
 )

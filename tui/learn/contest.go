@@ -40,7 +40,8 @@ func (r *contest) step(s *scene, m machine, words, try string) step {
 	case s.wanted != nil:
 		words += " Measuring…"
 	case m.gpu == nil:
-		words += " With a GPU, its curve and the *crossover* would be here."
+		words += " With a GPU you would see its curve too, and the *crossover* where it wins."
+		try = "↑↓ along the curve. Does the CPU's time keep step with the size?"
 	case crossover == 0:
 		words += fmt.Sprintf(" Here there is no *crossover*: the %s never pulls ahead.", m.gpuName())
 	default:

@@ -97,7 +97,7 @@ func (d diagram) drawStage(l layout, stage int) {
 	factors := d.twiddles && stage > 0 && c.W > 2*twiddleWidth
 	before, after := choose(factors, twiddleWidth, 0), choose(factors, 1, 0)
 	// Too many crossings in too little room are a blur, so only lit ones are drawn.
-	folded := (c.W < leastWire || 4*(c.W-1) <= 3*d.reach(stage)) && stage != d.focus
+	folded := (c.W < leastWire || 4*(c.W-1) <= 3*d.reach(stage)) && stage != d.focus && d.rows() > eight
 	crowded := c.W-before-after < 2*d.reach(stage)
 	wires := d.wires(stage)
 	for _, onTop := range []bool{false, true} {

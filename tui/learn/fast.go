@@ -72,7 +72,7 @@ func designStep(s *scene, latest int, words, try string) step {
 	if !ok {
 		return step{}
 	}
-	sizes := choose(m.gpu == nil || m.emulated(), 5, 7)
+	sizes := choose(m.fast(), 7, 5)
 	blocks := 1 << (2 * s.amount("blocks", sizes, sizes-1))
 	all := designs()[:latest+1]
 	measures := []measure{
@@ -93,7 +93,11 @@ func designStep(s *scene, latest int, words, try string) step {
 	moved := s.revealed(all[latest].trips())
 	more := "Bytes are counted from the design, at 8 for each sample on each trip. " +
 		choose(m.gpu != nil, "Times are the kernels' own, and leave out the upload.", "Here loops stand in for launches, and the CPU's cache for the chip.")
-	return step{text: words, more: more, try: try, origin: m.measured(), draw: func(c plot.Canvas) {
+	from := m.measured()
+	if m.gpu == nil && latest == len(designs())-1 {
+		from.text = m.absent + ": CPU times, and only the fused code is vectorised"
+	}
+	return step{text: words, more: more, try: try, origin: from, draw: func(c plot.Canvas) {
 		pitch := choose(c.H >= 32, 2, 1)
 		top, table := c.SplitTop(c.H - 3*pitch - 2)
 		drawMeasures(middle(table, 100, table.H), plural(blocks, "block", "blocks"), all, measures, pitch)

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spectrum/spectrum/tui/plot"
 )
@@ -115,7 +116,7 @@ func (d diagram) shareOut(room int) []int {
 		grow(d.focus, mostWire)
 	}
 	for size := foldedWire; size <= mostWire; size++ {
-		for stage := len(wires) - 1; stage >= 0; stage-- {
+		for stage := range slices.Backward(wires) {
 			grow(stage, min(size+choose(size > usualWire, d.reach(stage)/2, 0)+choose(stage == d.focus, usualWire, 0), mostWire))
 		}
 	}

@@ -51,6 +51,9 @@ func (s *scene) backends() (machine, bool) {
 
 func (m machine) emulated() bool { return m.gpu != nil && m.gpu.Device().Emulated }
 
+// fast reports whether there is a real GPU, for which larger jobs are worth timing.
+func (m machine) fast() bool { return m.gpu != nil && !m.emulated() }
+
 // gpuName is what to call the GPU beside its numbers.
 func (m machine) gpuName() string {
 	if m.emulated() {

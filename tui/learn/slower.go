@@ -79,7 +79,7 @@ func anatomyStep(s *scene, m machine) step {
 		text: "A CPU just starts. A GPU is a second computer: the work must be described, the data sent, and the answer fetched. " +
 			"Those costs hardly shrink with the job, and before the first run its kernel must be compiled too.",
 		more: "Each figure is from the quickest of several runs. Set-up is small if the kernel has run before, or is in the cache on disk. A GPU that shares the CPU's memory has little to copy.",
-		try:  "↑ for a longer FFT. Which times grow, and which stay?",
+		try:  "↑ for a longer FFT. " + choose(m.gpu != nil, "Which times grow, and which stay?", "How fast does the CPU's time grow?"),
 	}
 	if !ok {
 		return st
@@ -123,14 +123,14 @@ func anatomyStep(s *scene, m machine) step {
 }
 
 func lengthStep(s *scene, m machine) step {
-	r := contest{unit: "samples", sizes: powersOf4(64, choose(m.emulated(), 7, 9))}
+	r := contest{unit: "samples", sizes: powersOf4(64, choose(m.fast(), 9, 7))}
 	r.run(m, func(b signal.Backend, n int) (signal.Timing, bool) { return s.timedOp(b, signal.FFT, n) })
 	return r.step(s, m, "Lower is faster, and both axes multiply at each tick. A GPU's time starts flat, since small jobs are all overhead.",
 		"↑↓ along the curves. When does copying cost more than the kernel?")
 }
 
 func batchStep(s *scene, m machine) step {
-	r := contest{unit: "FFTs", sizes: powersOf4(1, choose(m.emulated(), 6, 8))}
+	r := contest{unit: "FFTs", sizes: powersOf4(1, choose(m.fast(), 8, 6))}
 	r.run(m, func(b signal.Backend, batch int) (signal.Timing, bool) {
 		return s.timed(b.Device().Backend+" batch", batch, func(ctx context.Context, sizes []int) ([]signal.Point, error) {
 			return signal.SweepBatch(ctx, b, signal.AttemptSize, sizes)

@@ -127,7 +127,7 @@ func groupsStep(s *scene, f flow) step {
 	group := s.row("group", groups, 0)
 	text := fmt.Sprintf("Now the colours are *groups* of %d threads. Up to stage %d, a group needs only its own rows. ", size, log2(size)+1)
 	return step{
-		text: text + choose(groups > 1, "Then it needs other groups', and only a new launch can wait.", "That is every stage: one group holds the whole FFT."),
+		text: text + choose(groups > 1, "To wait for another group's rows takes a new launch.", "That is every stage: one group holds the whole FFT."),
 		more: "Groups cannot wait for each other within a launch, because a GPU runs as many as fit and starts the rest when those have ended.",
 		try:  "*g* for a different size of group. When do the colours first mix?",
 		draw: func(c plot.Canvas) {
