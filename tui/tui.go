@@ -8,7 +8,13 @@ package tui
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"os"
+	ossignal "os/signal"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"github.com/spectrum/spectrum/signal"
 )
@@ -31,8 +37,9 @@ type Config struct {
 	Sources []string
 
 	// Open opens a source by any name that the command line takes, without
-	// applying Apply. The interface closes it. ctx lasts as long as the source.
-	Open func(ctx context.Context, name string) (signal.Source, error)
+	// applying Apply, and heeding Flags only if flags is set. The interface
+	// closes the source, and ctx lasts until then.
+	Open func(ctx context.Context, name string, flags bool) (signal.Source, error)
 
 	// Flags are the arguments that steer Open, such as "--rate", "48k". They
 	// become part of the command line that reproduces a view.
@@ -45,6 +52,7 @@ type Config struct {
 	Op       signal.Op   // FFT if empty
 	Apply    string      // element-wise steps, as --apply takes them
 	Axis     signal.Axis // of frequency; linear if empty
+	Linear   bool        // plot linear levels, not decibels
 	Lines    bool        // draw without braille
 	View     View        // the one to start in
 }
@@ -53,5 +61,25 @@ type Config struct {
 // the terminal even when standard input is the signal. If a source in the
 // configuration cannot be opened, it returns that error.
 func Run(ctx context.Context, config Config) error {
-	return errors.New("the terminal interface is not built yet")
+	ctx, stop := ossignal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
+
+	profile := colorprofile.Detect(os.Stdout, os.Environ())
+	m, err := newModel(ctx, config, profile)
+	if err != nil {
+		return err
+	}
+	defer m.close()
+
+	// At 120 frames a second, a key waits 4 ms on average for its frame. The
+	// renderer sleeps while nothing changes.
+	program := tea.NewProgram(m, tea.WithColorProfile(profile), tea.WithFPS(120), tea.WithoutSignalHandler())
+	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
+	if _, err := program.Run(); err != nil {
+		return err
+	}
+	if m.farewell != "" {
+		fmt.Println(m.farewell)
+	}
+	return m.fatal
 }

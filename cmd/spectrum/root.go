@@ -83,9 +83,9 @@ func orDemo(sources []string) []string {
 // interact opens the interface on a view.
 func (a *app) interact(cmd *cobra.Command, sources []string, view tui.View) error {
 	return tui.Run(cmd.Context(), tui.Config{
-		Sources: sources, Open: func(ctx context.Context, name string) (signal.Source, error) { return a.input.openForInterface(ctx, name, true) }, Flags: a.input.given(cmd.Flags()),
+		Sources: sources, Open: a.input.openForInterface, Flags: a.input.given(cmd.Flags()),
 		Backends: a.backends, Backend: a.backend, Settings: a.settings,
-		Op: a.op, Apply: a.input.apply.String(), Axis: a.axis, Lines: a.lines, View: view,
+		Op: a.op, Apply: a.input.apply.String(), Axis: a.axis, Linear: a.linear, Lines: a.lines, View: view,
 	})
 }
 

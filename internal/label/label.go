@@ -177,6 +177,10 @@ func Bin(b signal.Bin) string {
 
 // FrequencyScale returns the vertical axis of a spectrogram.
 func FrequencyScale(s *signal.Spectrogram) scale.Axis {
-	kinds := map[signal.Axis]scale.Kind{signal.Log: scale.Log, signal.Mel: scale.Mel}
-	return scale.Axis{Min: s.Frequency.From, Max: s.Frequency.To, Kind: kinds[s.Axis]}
+	return scale.Axis{Min: s.Frequency.From, Max: s.Frequency.To, Kind: AxisKind(s.Axis)}
+}
+
+// AxisKind returns the kind of axis of that name.
+func AxisKind(axis signal.Axis) scale.Kind {
+	return map[signal.Axis]scale.Kind{signal.Log: scale.Log, signal.Mel: scale.Mel}[axis]
 }

@@ -17,6 +17,8 @@ type Axis struct {
 	Unit string
 	// Whole keeps the ticks to whole numbers, for bins and samples.
 	Whole bool
+	// Gutter is the least room for the labels of a vertical axis.
+	Gutter int
 	// Label, if set, writes each tick's text.
 	Label func(float64) string
 }

@@ -24,7 +24,7 @@ func (c Canvas) Axes(x, y Axis) Frame {
 	th := c.Theme
 	height := c.H - 2
 	yTicks := y.ticks(max(height*2/5, min(height-1, 2)))
-	gutter := max(minGutter, min(Width(y.legend()), 2*minGutter))
+	gutter := max(minGutter, y.Gutter, min(Width(y.legend()), 2*minGutter))
 	for _, t := range yTicks {
 		gutter = max(gutter, Width(t.label))
 	}

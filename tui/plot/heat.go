@@ -21,6 +21,10 @@ type HeatMap struct {
 // barWidth is the room that the colour bar and its labels take.
 const barWidth = 8
 
+// HeatMargin is how many columns of a heat map are neither picture nor the labels
+// of its vertical axis.
+const HeatMargin = barWidth + 1
+
 // Draw fills c with the heat map.
 func (h HeatMap) Draw(c Canvas) Frame {
 	body, bar := c.SplitLeft(c.W - barWidth)
@@ -74,6 +78,26 @@ func (c Canvas) pixels(x, y int, upper, lower float64) {
 		return
 	}
 	c.Set(x, y, '▀', theme.Style{FG: c.Theme.Heat(upper), BG: c.Theme.Heat(lower)})
+}
+
+// Overprint writes s over a heat map, in black or white to suit what is beneath.
+func (c Canvas) Overprint(x, y int, s string) {
+	for _, r := range s {
+		if at := c.at(x, y); at != nil {
+			c.Set(x, y, r, c.Theme.Over(at.style))
+		}
+		x++
+	}
+}
+
+// Crosshair marks a cell of a heat map with dotted lines, and leaves it in view.
+func (c Canvas) Crosshair(x, y int) {
+	for i := 2; i < max(c.W, c.H); i += 2 {
+		c.Overprint(x-i, y, "─")
+		c.Overprint(x+i, y, "─")
+		c.Overprint(x, y-i+1, "│")
+		c.Overprint(x, y+i-1, "│")
+	}
 }
 
 // A Grid is values at evenly spaced points of a plane: value (i, j) is at

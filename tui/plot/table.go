@@ -14,6 +14,8 @@ type Table struct {
 
 	// Align has an 'l' or 'r' for each column. Columns past its end are 'l'.
 	Align string
+	// Spare lists the columns to leave out first when the table is too wide.
+	Spare []int
 }
 
 const columnGap = 2
@@ -47,20 +49,28 @@ func (t Table) widths() []int {
 }
 
 // Size returns the columns and rows that the whole table takes.
-func (t Table) Size() (w, h int) {
-	for _, width := range t.widths() {
+func (t Table) Size() (w, h int) { return across(t.widths()), len(t.Rows) + min(len(t.Header), 1) }
+
+func across(widths []int) (w int) {
+	for _, width := range widths {
 		if width > 0 {
 			w += width + columnGap
 		}
 	}
-	return max(w-columnGap, 0), len(t.Rows) + min(len(t.Header), 1)
+	return max(w-columnGap, 0)
 }
 
 // Draw puts the table at the top left of c. It leaves out empty columns, and
 // those on the right that do not fit, since half a number would mislead.
 func (t Table) Draw(c Canvas) {
 	x, top := 0, min(len(t.Header), 1)
-	for i, width := range t.widths() {
+	widths := t.widths()
+	for _, i := range t.Spare {
+		if i < len(widths) && across(widths) > c.W {
+			widths[i] = 0
+		}
+	}
+	for i, width := range widths {
 		right := strings.HasPrefix(t.Align[min(i, len(t.Align)):], "r")
 		if width == 0 {
 			continue

@@ -43,7 +43,9 @@ func ToneTable(th *theme.Theme, m *signal.Measurements, channel int) plot.Table 
 // LevelTable lists the figures of a channel that need no tone.
 func LevelTable(th *theme.Theme, m *signal.Measurements, channel int) plot.Table {
 	f, c, unit := figures{th: th}, m.Channels[channel], m.AmplitudeUnit(channel)
-	level := func(meanSquare float64) string { return label.DB(m.PowerDB(meanSquare), 2) + " " + m.LevelUnit(channel) }
+	level := func(meanSquare float64) string {
+		return label.DB(m.PowerDB(meanSquare), 2) + " " + m.LevelUnit(channel)
+	}
 	f.add("RMS", label.Value(c.RMS, 5, unit), level(c.RMS*c.RMS))
 	f.add("DC", label.Value(c.Mean, 4, unit), "")
 	f.add("peak", label.Value(c.Peak, 5, unit), "")

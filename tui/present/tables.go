@@ -39,6 +39,7 @@ func PeakTable(th *theme.Theme, s *signal.Spectrum, channel int) plot.Table {
 	table := plot.Table{
 		Header: []string{"#", frequencyHeading(s.Info), "on air", "period", s.LevelUnit(channel), "amplitude", "over floor", "bin", "note", ""},
 		Align:  "rrrrrrrrll",
+		Spare:  []int{7, 6, 5, 9, 0, 2, 8},
 	}
 	for i, p := range s.Channels[channel].Peaks {
 		period, remark := "", ""
@@ -64,7 +65,7 @@ func PeakTable(th *theme.Theme, s *signal.Spectrum, channel int) plot.Table {
 
 // BinTable lists bins of a raw transform.
 func BinTable(th *theme.Theme, info signal.Info, bins []signal.Bin) plot.Table {
-	table := plot.Table{Header: []string{"bin", "|X|", frequencyHeading(info), "phase"}, Align: "rrrr"}
+	table := plot.Table{Header: []string{"bin", "|X|", frequencyHeading(info), "phase"}, Align: "rrrr", Spare: []int{2}}
 	for _, bin := range bins {
 		table.Add(th.Text, strconv.Itoa(bin.Index), text.Number(cmplx.Abs(bin.Value), 6), label.Hz(info, bin.Hz, 6), label.DB(bin.Degrees(), 1)+"°")
 	}
@@ -76,6 +77,7 @@ func BurstTable(th *theme.Theme, s *signal.Spectrogram) plot.Table {
 	table := plot.Table{
 		Header: []string{"#", "start", "duration", frequencyHeading(s.Info), "on air", "width", "level", "over floor", "channel"},
 		Align:  "rrrrrrrrl",
+		Spare:  []int{5, 7, 4},
 	}
 	for i, b := range s.Bursts {
 		channel := ""

@@ -4,6 +4,7 @@ package theme
 
 import (
 	"image/color"
+	"slices"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -125,6 +126,18 @@ func (t *Theme) Heat(level float64) Color {
 		t.heat[step] = t.reduce(scale.Heat(float64(step) / (heatSteps - 1)))
 	}
 	return t.heat[step]
+}
+
+// Over returns the style of text that is written over a cell of a heat map.
+func (t *Theme) Over(under Style) Style {
+	step := slices.Index(t.heat[:], under.BG)
+	switch {
+	case under.BG == 0 || step < 0:
+		return Style{Bold: true}
+	case step > heatSteps*2/3:
+		return Style{FG: t.reduce(color.Black), BG: under.BG}
+	}
+	return Style{FG: t.reduce(color.White), BG: under.BG}
 }
 
 // quantise maps 0 to 1 onto 0 to steps-1, and NaN onto 0.

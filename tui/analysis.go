@@ -1,0 +1,259 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+	"math/cmplx"
+
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/signal"
+)
+
+// A role says why a layer is on the plot.
+type role string
+
+const (
+	result  role = ""
+	before  role = "input" // the signal before its element-wise steps
+	maximum role = "max-hold"
+	frozen  role = "frozen"
+)
+
+// A layer is one spectrum on the plot, with all that drawing needs worked out.
+// Raw bins take the same form, with a bin for a hertz and |X| for an amplitude.
+type layer struct {
+	*signal.Spectrum
+	input int
+	role  role
+
+	decibels, linear signal.Range // vertical axes that suit it
+
+	raw    *signal.Transformed // nil for a calibrated spectrum
+	bins   [][]signal.Bin      // the strongest of each raw channel
+	phases [][]float64         // in degrees, or NaN where a bin is too small to have one
+}
+
+func newLayer(s *signal.Spectrum, input int, role role) layer {
+	l := layer{Spectrum: s, input: input, role: role}
+	_, l.decibels = signal.View{}.Axes(s)
+	_, l.linear = signal.View{LinearLevel: true}.Axes(s)
+	return l
+}
+
+// analyze returns the calibrated spectrum of src after some element-wise steps.
+func (f feedstock) analyze(ctx context.Context, src signal.Source, steps string, settings signal.Settings) (*signal.Spectrum, error) {
+	src, err := f.through(src, steps)
+	if err != nil {
+		return nil, err
+	}
+	return signal.Analyze(ctx, f.backend, src, settings)
+}
+
+// layers analyses each input that no feed is analysing.
+func (s subject) layers(ctx context.Context, r *reporter[[]layer], hold bool) ([]layer, error) {
+	type pass struct {
+		input int
+		role  role
+	}
+	var passes []pass
+	for i, in := range s.inputs.list {
+		if in.tape != nil && !s.raw {
+			continue
+		}
+		passes = append(passes, pass{i, result})
+		if s.steps() != "" && s.op != signal.IFFT {
+			passes = append(passes, pass{i, before})
+		}
+		if hold && !s.raw {
+			passes = append(passes, pass{i, maximum})
+		}
+	}
+
+	var done []layer
+	for n, p := range passes {
+		src, steps, settings := s.inputs.list[p.input].source, s.steps(), s.settings()
+		settings.Pad = s.pad(src.Info())
+		switch p.role {
+		case before:
+			steps, settings.Peaks = "", signal.NoPeaks
+		case maximum:
+			settings.Average, settings.Peaks = signal.MaxHold, signal.NoPeaks
+		}
+		settings.Progress = func(sofar signal.Progress) {
+			sofar.Done, sofar.Total = int64(n)*sofar.Total+sofar.Done, int64(len(passes))*sofar.Total
+			r.report(sofar, func() []layer { return append(done[:n:n], newLayer(sofar.Spectrum(), p.input, p.role)) })
+		}
+		l, err := s.layer(ctx, src, steps, settings)
+		if err != nil {
+			return nil, s.blame(p.input, err)
+		}
+		l.input, l.role = p.input, p.role
+		done = append(done, l)
+	}
+	return done, nil
+}
+
+// blame names the input in an error, if there are several.
+func (s subject) blame(input int, err error) error {
+	if len(s.inputs.list) == 1 {
+		return err
+	}
+	return fmt.Errorf("%s: %w", s.inputs.list[input].name, err)
+}
+
+func (s subject) layer(ctx context.Context, src signal.Source, steps string, settings signal.Settings) (layer, error) {
+	if s.raw {
+		return s.rawLayer(ctx, src, steps)
+	}
+	spectrum, err := s.analyze(ctx, src, steps, settings)
+	if err != nil {
+		return layer{}, err
+	}
+	return newLayer(spectrum, 0, result), nil
+}
+
+// pad returns how much zero padding makes a narrow band a smooth curve, once the
+// record is too short for longer segments to do so.
+func (s subject) pad(info signal.Info) int {
+	const wantedBins, mostPad, mostPoints = 256, 16, 1 << 21
+	var time ruler
+	s.timeRuler(&time)
+	frames := (time.axis().Max - time.axis().Min) * rate(info)
+	if s.size > 0 {
+		frames = min(frames, float64(s.size))
+	}
+	bins := (s.band.To - s.band.From) * frames / rate(info)
+	if s.base.Pad > 0 || s.band == s.base.Frequency || !(bins > 0) {
+		return s.base.Pad
+	}
+	pad := min(2*wantedBins/bins, mostPad, mostPoints/frames)
+	return 1 << max(bits.Len(uint(pad))-1, 0)
+}
+
+// mostRaw is how many values, of all channels together, are shown as raw bins.
+const mostRaw = 1 << 21
+
+func (s subject) rawLayer(ctx context.Context, src signal.Source, steps string) (layer, error) {
+	src, err := s.through(src, steps)
+	if err != nil {
+		return layer{}, err
+	}
+	record, err := load(ctx, src, s.time, max(mostRaw/src.Info().Format.Channels, 1))
+	if err != nil {
+		return layer{}, err
+	}
+	op := s.op
+	if op == signal.Sigmoid {
+		op = signal.FFT // The sigmoid is among the steps; its spectrum shows the harmonics.
+	}
+	t, err := record.Transform(ctx, s.backend, op, s.backend.Device().Best())
+	if err != nil {
+		return layer{}, err
+	}
+
+	n := len(t.Channels[0].Values)
+	run := signal.Run{Info: t.Info, Size: n, RBW: rate(t.Info) / float64(n), Timing: t.Timing, Inferences: t.Info.Inferences, Warnings: t.Info.Warnings}
+	run.Info.FullScale = false
+	if record.Cut {
+		run.Warnings = append([]string{"raw bins are of the first " + text.Count(n) + " samples: select a stretch, or press r for a spectrum of them all"}, run.Warnings...)
+	}
+	spectrum := &signal.Spectrum{Run: run, Scale: signal.Amplitude, Step: 1}
+	var strongest [][]signal.Bin
+	var phases [][]float64
+	for c, channel := range t.Channels {
+		trace := signal.Trace{Channel: t.Info.Channels[c], Values: channel.Magnitudes()}
+		found := t.Peaks(c, 32)
+		for _, bin := range found {
+			trace.Peaks = append(trace.Peaks, signal.Peak{Bin: bin.Index, Hz: float64(bin.Index), Value: cmplx.Abs(bin.Value)})
+		}
+		spectrum.Channels, strongest = append(spectrum.Channels, trace), append(strongest, found)
+		phases = append(phases, degrees(channel.Values, trace))
+	}
+	l := newLayer(spectrum, 0, result)
+	l.raw, l.bins, l.phases = t, strongest, phases
+	return l, nil
+}
+
+// degrees returns the phase of each bin that stands clear of rounding error.
+func degrees(values []complex128, trace signal.Trace) []float64 {
+	const rounding = 1e-5 // of the strongest bin; float32 leaves a hundredth of this
+	phases := make([]float64, len(values))
+	for k, v := range values {
+		phases[k] = math.NaN()
+		if len(trace.Peaks) > 0 && trace.Values[k] > rounding*trace.Peaks[0].Value {
+			phases[k] = signal.Bin{Value: v}.Degrees()
+		}
+	}
+	return phases
+}
+
+// holding returns the greatest of each bin in held and in next, or next alone if
+// their bins differ.
+func holding(held *layer, next layer) *layer {
+	s := *next.Spectrum
+	s.Channels = make([]signal.Trace, len(next.Channels))
+	same := held != nil && held.FirstBin == s.FirstBin && held.Step == s.Step && held.Bins() == next.Bins() &&
+		held.Scale == s.Scale && len(held.Channels) == len(s.Channels)
+	for c, trace := range next.Channels {
+		values := append([]float64(nil), trace.Values...)
+		if same {
+			for i, v := range held.Channels[c].Values {
+				values[i] = max(values[i], v)
+			}
+		}
+		s.Channels[c] = signal.Trace{Channel: trace.Channel, Values: values}
+	}
+	return new(newLayer(&s, next.input, maximum))
+}
+
+// peakLabel returns the label of a channel's i-th peak on the plot.
+func (l layer) peakLabel(channel, i int) string {
+	if l.raw != nil {
+		return label.Bin(l.bins[channel][i])
+	}
+	return label.Peak(l.Info, l.Channels[channel].Peaks[i])
+}
+
+// A reading is the point of a trace that a cursor rests on.
+type reading struct {
+	x, value float64
+	index    int // into the trace's values
+	peak     int // into its peaks, or -1
+}
+
+// read returns the listed peak in a cell that is nearest to x, or else the cell's
+// strongest bin, which is what the plot shows there.
+func (l layer) read(channel int, x float64, cell signal.Range) reading {
+	trace := l.Channels[channel]
+	best := reading{index: l.Index(x), peak: -1}
+	for i, p := range trace.Peaks {
+		if p.Hz >= cell.From && p.Hz <= cell.To && (best.peak < 0 || math.Abs(p.Hz-x) < math.Abs(best.x-x)) {
+			best = reading{p.Hz, p.Value, l.Index(p.Hz), i}
+		}
+	}
+	if best.peak >= 0 {
+		return best
+	}
+	for i := l.Index(cell.From); i <= l.Index(cell.To); i++ {
+		if hz := l.Hz(i); hz >= cell.From && hz <= cell.To && trace.Values[i] > trace.Values[best.index] {
+			best.index = i
+		}
+	}
+	best.x, best.value = l.Hz(best.index), trace.Values[best.index]
+	return best
+}
+
+// steady returns the axis to use next, given the one in use and one that suits
+// the newest trace. It keeps the old one while that will do, so that a changing
+// signal moves against a still scale.
+func steady(old, fit signal.Range) signal.Range {
+	length := fit.To - fit.From
+	slack := length / 16
+	if fit.From >= old.From-2*slack && fit.To <= old.To+slack && old.To-old.From < 3*length {
+		return old
+	}
+	return fit
+}

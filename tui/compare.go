@@ -1,0 +1,326 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/export"
+	"github.com/spectrum/spectrum/tui/pane"
+	"github.com/spectrum/spectrum/tui/plot"
+)
+
+// compareView sets the backends side by side: where their time goes, how far
+// their results stray, and how both grow with size.
+type compareView struct {
+	host
+	subject subject
+	contest contest
+
+	sweeping job
+	sweeps   []sweep // an FFT and then a DFT for each backend, the CPU first
+	nextSize int
+
+	bins  ruler
+	frame plot.Frame
+}
+
+// A sweep is the time of one operation on one backend at each size so far.
+type sweep struct {
+	backend signal.Backend
+	op      signal.Op
+	points  []signal.Point
+	over    bool // it has become too slow, or has failed
+}
+
+// The sizes of a sweep go up by factors of four.
+const firstSize, lastSize = 16, 1 << 20
+
+func (v *compareView) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case subject:
+		v.subject, v.contest.then = msg, v.sweep
+		cmd := v.contest.enter(v.host, msg, fullContest)
+		if v.contest.job.running != nil {
+			v.sweeping.stop() // Timings taken side by side would slow each other.
+			return cmd
+		}
+		return v.sweep()
+	case tea.MouseMsg:
+		x, _, inside := v.frame.At(pointer(msg))
+		v.bins.mouse(msg, x, inside)
+	}
+	return nil
+}
+
+// sweep times the next size on every backend, and then the one after.
+func (v *compareView) sweep() tea.Cmd {
+	if v.sweeps == nil && v.contest.searched {
+		cpu, _ := v.backends.Open("cpu") // which never fails
+		for _, backend := range append([]signal.Backend{cpu}, v.contest.gpus...) {
+			v.sweeps = append(v.sweeps, sweep{backend: backend, op: signal.FFT}, sweep{backend: backend, op: signal.DFT})
+		}
+		v.nextSize = firstSize
+	}
+	if v.sweeps == nil || v.nextSize > lastSize {
+		return nil
+	}
+	sweeps, size := slices.Clone(v.sweeps), v.nextSize
+	return start(v.ctx, &v.sweeping, size, func(ctx context.Context, r *reporter[[]sweep]) ([]sweep, error) {
+		r.send(math.Log2(float64(size))/math.Log2(4*lastSize), nil)
+		for i := range sweeps {
+			sweeps[i].extend(ctx, size)
+		}
+		return sweeps, nil
+	}, func(sweeps []sweep) tea.Cmd {
+		v.sweeps, v.nextSize = sweeps, 4*size
+		return v.sweep()
+	})
+}
+
+func (s *sweep) extend(ctx context.Context, size int) {
+	const tooSlow = 0.02 // seconds; a DFT of the next size takes 16 times as long
+	if s.over {
+		return
+	}
+	points, err := signal.Sweep(ctx, s.backend, s.op, []int{size})
+	s.points = slices.Concat(s.points, points)
+	s.over = err != nil || s.op == signal.DFT && points[0].Timing.Total.Seconds() > tooSlow
+}
+
+func (v *compareView) Keys() []pane.Key {
+	return append(v.bins.keys(func() tea.Cmd { return nil }),
+		pane.Key{Press: "r", Help: "rerun", More: "time everything again", Do: func(int) tea.Cmd {
+			v.sweeping.stop()
+			v.sweeps, v.sweeping.request, v.contest.job.request = nil, nil, nil
+			return v.Update(v.subject)
+		}},
+		pane.Key{Press: "0 esc", Label: "0", Help: "reset", More: "zoom out, and clear the cursor", Do: act(func(int) { v.bins = ruler{} })},
+	)
+}
+
+func (v *compareView) Draw(c plot.Canvas) {
+	results := v.contest.results
+	if v.frame = (plot.Frame{}); results == nil {
+		waiting(c.Box("Compare"), &v.contest.job)
+		return
+	}
+	notes := v.notes(c.W - 4)
+	top, bottom := c.SplitTop(min(3+len(results)+v.barRows(c)+len(notes), c.H-8))
+	v.drawTimes(top, notes)
+	left, right := bottom.SplitLeft(c.W * 9 / 20)
+	v.drawErrors(left)
+	v.drawSweeps(right)
+}
+
+// barRows returns the rows that the bars take under the table. On a wide screen
+// they go beside it.
+func (v *compareView) barRows(c plot.Canvas) int {
+	if c.W >= 130 {
+		return 0
+	}
+	return len(v.contest.results)
+}
+
+// notes returns the lines that explain the backends.
+func (v *compareView) notes(w int) []string {
+	var lines []string
+	if !v.contest.searched {
+		return []string{"Trying the GPUs…"}
+	}
+	if len(v.contest.gpus) == 0 {
+		return plot.Wrap(noGPU(v.contest.missing), w)
+	}
+	for _, r := range v.contest.results[2:] {
+		switch d := r.Device; {
+		case r.Err != nil:
+			lines = append(lines, d.Backend+": "+r.Err.Error())
+		case d.Emulated:
+			lines = append(lines, d.Backend+" runs on the CPU here, so its times say nothing about a GPU.")
+		default:
+			lines = append(lines, d.Backend+" is "+d.Name+".")
+		}
+	}
+	return lines
+}
+
+// colour returns the series colour of a result: one for each backend, and then
+// one for the reference.
+func (v *compareView) colour(result int) int { return wrap(result-1, len(v.contest.results)) }
+
+func (v *compareView) drawTimes(c plot.Canvas, notes []string) {
+	th, results := c.Theme, v.contest.results
+	title := string(results[0].Op) + " of " + label.Count(results[0].Samples, "sample")
+	if v.contest.cut {
+		title = string(results[0].Op) + " of the first " + label.Count(results[0].Samples, "sample")
+	}
+	table := plot.Table{Header: []string{"backend", "error", "total"}, Align: "lrrrrrrr"}
+	var key []plot.Span
+	for i, phase := range label.Phases(signal.Timing{}) {
+		table.Header = append(table.Header, phase.Name)
+		if i > 0 {
+			key = append(key, c.Swatch(i), span(" "+phase.Name+" ", th.Dim))
+		}
+	}
+	longest := 0.0
+	for i, r := range results {
+		row := []plot.Span{span(label.Backend(r), th.Series(v.colour(i))), errorSpan(th, r), phaseSpan(th, r.Timing.Total)}
+		row[2].Style.Bold = true
+		busy := -r.Timing.Setup
+		for _, phase := range label.Phases(r.Timing) {
+			row, busy = append(row, phaseSpan(th, phase.Time)), busy+phase.Time
+		}
+		table.Rows, longest = append(table.Rows, row), max(longest, busy.Seconds())
+	}
+
+	inside := c.Box("Time by phase", span(title, th.Dim)).Inset(1, 0)
+	table.Draw(inside)
+	w, h := table.Size()
+	bars := inside.Sub(w+3, 1, inside.W, len(results))
+	if v.barRows(c) > 0 {
+		names, rest := inside.Sub(0, h, inside.W, len(results)).SplitLeft(plot.Width(label.Backend(results[len(results)-1])) + 2)
+		for y, row := range table.Rows {
+			names.Text(0, y, row[0].Text, th.Dim)
+		}
+		bars, h = rest, h+len(results)
+	}
+	for y, r := range results {
+		// Set-up happens once, and would dwarf the rest.
+		t := r.Timing
+		bars.Stack(y, longest, 0, t.Encode.Seconds(), t.Upload.Seconds(), t.Kernel.Seconds(), t.Download.Seconds())
+	}
+	for y, note := range notes {
+		inside.Text(0, h+y, plot.Fit(note, inside.W), th.Dim)
+	}
+	c.Caption(append(key, span("(set-up is paid once)", th.Dim))...)
+}
+
+func (v *compareView) drawErrors(c plot.Canvas) {
+	results, r := v.contest.results, &v.bins
+	if full := (signal.Range{To: float64(max(results[0].Samples-1, 1))}); full != r.full {
+		*r = ruler{full: full, finest: 4}
+	}
+	r.unit = "samples"
+	if results[0].Op.Forward() {
+		r.unit = "bin"
+	}
+	chart := plot.Chart{X: r.axis(), Lines: v.subject.lines}
+	var entries []entry
+	var readout []plot.Span
+	worst := 1e-9
+	for i := len(results) - 1; i > 0; i-- {
+		errors := results[i].BinErrors
+		if len(errors) == 0 {
+			continue
+		}
+		chart.Series = append(chart.Series, plot.Series{Y: errors, Shape: plot.Crest, Color: v.colour(i)})
+		entries = slices.Insert(entries, 0, entry{results[i].Device.Backend, v.colour(i), false})
+		_, high := plot.Extent(errors, []float64{worst})
+		worst = high
+		if r.hasCursor {
+			at := errors[min(int(r.cursor+0.5), len(errors)-1)]
+			readout = slices.Insert(readout, 0, span(fmt.Sprintf(" %.1e", at), c.Theme.Series(v.colour(i))))
+		}
+	}
+	top := math.Pow10(int(math.Ceil(math.Log10(worst))))
+	chart.Y = plot.Log(top*1e-4, top, "")
+	chart.Y.Label = func(e float64) string { return strconv.FormatFloat(e, 'e', 0, 64) }
+	v.frame = chart.Draw(c.Box("Error by "+strings.TrimSuffix(r.unit, "s"), legend(c, entries...)...))
+	r.drawOverview(c)
+	r.draw(v.frame)
+	if r.hasCursor {
+		c.Caption(append([]plot.Span{span(r.format(r.cursor), c.Theme.Marker)}, readout...)...)
+	} else {
+		c.Caption(span("float32 against float64", c.Theme.Dim))
+	}
+}
+
+func (v *compareView) drawSweeps(c plot.Canvas) {
+	chart := plot.Chart{X: plot.Log(firstSize, lastSize, ""), Lines: v.subject.lines}
+	chart.X.Label = func(n float64) string { return text.SI(n, 3, "") }
+	var times [][]float64
+	for i, s := range slices.Backward(v.sweeps) {
+		series := plot.Series{Color: i / 2, Faint: s.op == signal.DFT}
+		for _, p := range s.points {
+			series.X, series.Y = append(series.X, float64(p.Size)), append(series.Y, max(p.Timing.Total.Seconds(), 1e-9))
+		}
+		if n := len(series.Y); n > 0 {
+			chart.Series, times = append(chart.Series, series), append(times, series.Y)
+		}
+	}
+	inside := c.Box("Time against size", legend(c, entry{"fft", 0, false}, entry{"dft", 0, true})...)
+	if times == nil {
+		remark(inside, "Timing…")
+		return
+	}
+	low, high := plot.Extent(times...)
+	chart.Y = plot.Log(math.Pow10(int(math.Floor(math.Log10(low)))), math.Pow10(int(math.Ceil(math.Log10(high)))), "s")
+	verdicts := v.verdicts(c)
+	graph, below := inside.SplitTop(inside.H - min(len(verdicts), max(inside.H-7, 1)))
+	for i, s := range v.sweeps {
+		if n := len(s.points); n > 0 && c.W >= 60 {
+			end := s.points[n-1]
+			name := s.backend.Device().Backend + " " + string(s.op)
+			chart.Marks = append(chart.Marks, plot.Mark{X: float64(end.Size), Y: end.Timing.Total.Seconds(), Label: name, Style: c.Theme.Series(i / 2)})
+		}
+	}
+	frame := chart.Draw(graph)
+	for i := 2; i < len(v.sweeps); i++ {
+		if size := signal.Crossover(v.sweeps[i%2].points, v.sweeps[i].points); size > 0 {
+			frame.Rule(float64(size), string(v.sweeps[i].op), c.Theme.Fade(i/2, 0.6))
+		}
+	}
+	for y, verdict := range verdicts {
+		below.Text(1, y, plot.Fit(verdict.Text, below.W-1), verdict.Style)
+	}
+}
+
+// verdicts says where each GPU overtakes the CPU.
+func (v *compareView) verdicts(c plot.Canvas) []plot.Span {
+	var verdicts []plot.Span
+	for i := 2; i < len(v.sweeps); i += 2 {
+		var wins []string
+		for op := range 2 {
+			if size := signal.Crossover(v.sweeps[op].points, v.sweeps[i+op].points); size > 0 {
+				wins = append(wins, string(v.sweeps[op].op)+" from "+text.Count(size))
+			}
+		}
+		verdict := " wins: " + strings.Join(wins, ", ")
+		if wins == nil {
+			verdict = " has not overtaken the cpu"
+		}
+		verdicts = append(verdicts, span(v.sweeps[i].backend.Device().Backend+verdict, c.Theme.Series(i/2)))
+	}
+	return verdicts
+}
+
+func (v *compareView) jobs() []*job { return []*job{&v.contest.job, &v.sweeping} }
+
+func (v *compareView) run() *signal.Run {
+	if v.contest.results == nil {
+		return nil
+	}
+	return &signal.Run{Info: v.contest.info, Warnings: v.contest.info.Warnings, Inferences: v.contest.info.Inferences}
+}
+
+func (v *compareView) exporter() func(context.Context) (export.Result, error) {
+	if v.contest.results == nil {
+		return nil
+	}
+	return ready(export.Comparisons(v.contest.info.Name, v.contest.info.Warnings, v.contest.results))
+}
+
+func (v *compareView) command() (string, []string) {
+	s := v.subject
+	op := s.op
+	s.op, s.backendName = signal.FFT, "auto" // A sigmoid is the operation here, and every backend runs.
+	return "compare", append([]string{"--op", string(op)}, s.flags("apply", "time")...)
+}

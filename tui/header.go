@@ -1,0 +1,135 @@
+package tui
+
+import (
+	"cmp"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/tui/plot"
+	"github.com/spectrum/spectrum/tui/theme"
+)
+
+// A setting is one entry of the header. The key that changes it is a letter of its name.
+type setting struct {
+	name, key, value string
+	minor            bool // the first to go when the screen is narrow
+}
+
+func (m *model) settings() []setting {
+	s, run := m.subject, m.run()
+	info := s.info()
+	backend := s.backendName
+	if run != nil && run.Timing.Backend != "" && backend != run.Timing.Backend && s.backend.Device().Backend == "auto" {
+		backend += "→" + run.Timing.Backend
+	}
+	list := []setting{{name: "signal", key: "s", value: s.title()}}
+	if m.view == Learn {
+		return append(list, setting{name: "backend", key: "b", value: backend})
+	}
+	if length := s.length(info); length != "" {
+		list = append(list, setting{"length", "n", length, true})
+	}
+	if s.apply != "" {
+		list = append(list, setting{name: "apply", key: "a", value: plot.Fit(s.apply, 16)})
+	}
+	list = append(list, setting{name: "op", key: "o", value: string(s.op)}, setting{name: "backend", key: "b", value: backend})
+	if run == nil || run.Size == 0 {
+		return list
+	}
+	size := strconv.Itoa(run.Size)
+	if run.Pad > 1 {
+		size += "×" + strconv.Itoa(run.Pad)
+	}
+	window := cmp.Or(string(run.Window), "none")
+	return append(list,
+		setting{name: "window", key: "w", value: strings.TrimSuffix(window, "angular")},
+		setting{name: "size", key: "z", value: size},
+		setting{name: "RBW", value: label.Hz(run.Info, run.RBW, 3)})
+}
+
+// title names the front input briefly, and counts the others.
+func (s subject) title() string {
+	title := s.input().title()
+	if n := len(s.inputs.list) - 1; n > 0 {
+		title += " +" + strconv.Itoa(n)
+	}
+	return title
+}
+
+func (in input) title() string {
+	switch {
+	case in.name == "-":
+		return "stdin"
+	case in.name == demo:
+		return demo
+	case in.spec != nil:
+		var kinds []string
+		for _, term := range in.spec.Terms {
+			kinds = append(kinds, string(term.Kind))
+		}
+		if len(kinds) > 1 && len(slices.Compact(slices.Clone(kinds))) == 1 {
+			return label.Count(len(kinds), kinds[0])
+		}
+		return strings.Join(kinds, "+")
+	}
+	return filepath.Base(in.name)
+}
+
+// length says how much of the front input is analysed.
+func (s subject) length(info signal.Info) string {
+	if s.input().tape != nil || info.Frames < 0 {
+		return ""
+	}
+	var r ruler
+	s.timeRuler(&r)
+	a := r.axis()
+	if info.Rate == 0 || s.input().spec != nil {
+		return text.Number(math.Round((a.Max-a.Min)*rate(info)), 12)
+	}
+	return text.Seconds(a.Max-a.Min, 3)
+}
+
+// drawSettings draws the header's second row. To fit, it drops minor entries,
+// then cuts names down to their keys, then shortens the source's name.
+func (m *model) drawSettings(c plot.Canvas) {
+	list := m.settings()
+	spans := settingSpans(m.theme, list, false)
+	if plot.SpansWidth(spans...) > c.W {
+		list = slices.DeleteFunc(list, func(s setting) bool { return s.minor })
+		spans = settingSpans(m.theme, list, false)
+	}
+	if plot.SpansWidth(spans...) > c.W {
+		over := plot.SpansWidth(settingSpans(m.theme, list, true)...) - c.W
+		list[0].value = plot.Fit(list[0].value, max(plot.Width(list[0].value)-max(over, 0), 8))
+		spans = settingSpans(m.theme, list, true)
+	}
+	end := c.Spans(0, 0, spans...)
+	if about := label.Source(m.subject.info()); m.subject.input().tape == nil && end+4+plot.Width(about) <= c.W {
+		c.Right(0, span(about, m.theme.Dim))
+	}
+}
+
+func settingSpans(th *theme.Theme, list []setting, short bool) []plot.Span {
+	var spans []plot.Span
+	for i, s := range list {
+		before, after, _ := strings.Cut(s.name, s.key)
+		if short && s.key != "" {
+			before, after = "", ""
+		}
+		if i > 0 {
+			before = "  " + before
+		}
+		value := th.Text
+		if i == 0 {
+			value = th.Title
+		}
+		spans = append(spans, span(before, th.Dim), span(s.key, th.Accent.Strong()), span(after+" ", th.Dim), span(s.value, value))
+	}
+	return spans
+}

@@ -1,0 +1,262 @@
+package tui
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/spectrum/spectrum/internal/scale"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/tui/pane"
+)
+
+// A keyGroup is keys that are listed under one heading.
+type keyGroup struct {
+	title string
+	keys  []pane.Key
+}
+
+// keys returns every key that applies now. An earlier one hides a later one.
+func (m *model) keys() []pane.Key {
+	var keys []pane.Key
+	if typist, ok := m.focused().(pane.Typist); m.dialog != nil || ok && typist.Typing() {
+		return m.focused().Keys()
+	}
+	for _, group := range m.keyGroups() {
+		keys = append(keys, group.keys...)
+	}
+	return keys
+}
+
+func (m *model) keyGroups() []keyGroup {
+	var groups []keyGroup
+	if m.generator != nil {
+		groups = append(groups, keyGroup{"Generator", m.generator.Keys()})
+	}
+	if m.shown != nil {
+		groups = append(groups, keyGroup{viewNames[m.view], append(m.liveKeys(), m.shown.Keys()...)}, keyGroup{"Signal", m.signalKeys()})
+	}
+	if _, ok := m.shown.(instrument); ok {
+		groups = append(groups, keyGroup{"Analysis", m.analysisKeys()}, keyGroup{"Saving", m.savingKeys()})
+	}
+	return append(groups, keyGroup{"Everywhere", m.generalKeys()})
+}
+
+// act makes a key's action of a function that needs no command.
+func act(do func(which int)) func(int) tea.Cmd {
+	return func(which int) tea.Cmd {
+		do(which)
+		return nil
+	}
+}
+
+// edit makes a key's action of a change to the subject. Of a pair such as "w W",
+// the first steps by 1 and the second by -1.
+func (m *model) edit(change func(s *subject, by int)) func(int) tea.Cmd {
+	return func(which int) tea.Cmd {
+		s := m.subject
+		change(&s, -sign(which))
+		return m.change(s)
+	}
+}
+
+func (m *model) generalKeys() []pane.Key {
+	return []pane.Key{
+		{Press: "tab shift+tab", Label: "tab", Help: "view", More: "next view; with shift, previous", Do: func(which int) tea.Cmd {
+			return m.switchTo(View(wrap(int(m.view)-sign(which), len(m.views))))
+		}},
+		{Press: "1 2 3 4 5", Label: "1-5", More: "go to a view", Do: func(which int) tea.Cmd { return m.switchTo(View(which)) }},
+		{Press: "l", More: "braille or line drawing", Do: m.edit(func(s *subject, _ int) { s.lines = !s.lines })},
+		{Press: "?", Help: "keys", More: "this list", Do: act(func(int) { m.dialog = m.helpSheet() })},
+		{Press: "q", Help: "quit", Do: func(int) tea.Cmd { return tea.Quit }},
+	}
+}
+
+func (m *model) liveKeys() []pane.Key {
+	if m.feed == nil || m.view == Learn {
+		return nil
+	}
+	keys := []pane.Key{{Press: "space", Help: "pause", More: "pause or resume", Do: func(int) tea.Cmd { return m.togglePause() }}}
+	if m.feed.paused {
+		keys[0].Help = "resume"
+	}
+	if m.feed.paused && m.shown == m.waterfall {
+		keys = append(keys, pane.Key{Press: "enter", Help: "explore", More: "explore the last minute", Do: func(int) tea.Cmd { return m.explore() }})
+	}
+	return keys
+}
+
+func (m *model) signalKeys() []pane.Key {
+	keys := []pane.Key{
+		{Press: "s S", Label: "s", Help: "signal", More: "next signal; S previous", Do: func(which int) tea.Cmd { return m.nextSignal(-sign(which)) }},
+		{Press: "n N", Label: "n", Help: "length", More: "double the length; N halves it", Do: m.resize},
+		{Press: "o O", Label: "o", Help: "op", More: "next operation; O previous", Do: m.edit(nextOp)},
+		{Press: "b", Help: "backend", More: "next backend", Do: func(int) tea.Cmd { return m.nextBackend() }},
+		{Press: "f", Help: "files", More: "open a file, sample or mic", Do: func(int) tea.Cmd { return m.browse() }},
+	}
+	if m.view == Learn {
+		return slices.Delete(keys, 1, 3)
+	}
+	return append(keys,
+		pane.Key{Press: "g", Help: "generator", More: "generator panel", Do: func(int) tea.Cmd { return m.toggleGenerator() }},
+		pane.Key{Press: "a", Help: "apply", More: "apply steps, such as mul=4,tanh", Do: act(func(int) { m.askSteps() })},
+		pane.Key{Press: "c", Help: "channel", More: "next channel or overlaid file", Do: m.edit(nextChannel)},
+		pane.Key{Press: "C", More: "hide or show the other channels", Do: m.edit(func(s *subject, _ int) { s.solo = !s.solo })},
+		pane.Key{Press: "i", Help: "info", More: "source, inferences and warnings", Do: act(func(int) { m.dialog = m.infoSheet() })},
+	)
+}
+
+func (m *model) analysisKeys() []pane.Key {
+	// These settings mean nothing to raw bins, so changing one leaves them.
+	calibrated := func(change func(*subject, int)) func(int) tea.Cmd {
+		return m.edit(func(s *subject, by int) {
+			change(s, by)
+			s.setRaw(false)
+		})
+	}
+	return []pane.Key{
+		{Press: "w W", Label: "w", Help: "window", More: "next window; W previous", Do: calibrated(func(s *subject, by int) {
+			s.window = cycle(signal.Windows(), s.window, by)
+		})},
+		{Press: "z Z", Label: "z", Help: "size", More: "double the segment; Z halves it", Do: calibrated(m.nextSize)},
+		{Press: "u", Help: "scale", More: "amplitude, power or PSD", Do: calibrated(func(s *subject, _ int) {
+			s.scale = cycle(signal.Scales(), s.scale, 1)
+		})},
+		{Press: "v", Help: "average", More: "mean, max or median average", Do: calibrated(func(s *subject, _ int) {
+			s.average = cycle(signal.Averages(), s.average, 1)
+		})},
+	}
+}
+
+func (m *model) savingKeys() []pane.Key {
+	return []pane.Key{
+		{Press: "e", Help: "export", More: "save a figure (PNG)", Do: func(int) tea.Cmd { return m.save(".png") }},
+		{Press: "E", More: "save the data (CSV)", Do: func(int) tea.Cmd { return m.save(".csv") }},
+		{Press: "!", Help: "command", More: "show the command line", Do: act(func(int) { m.dialog = m.commandSheet() })},
+	}
+}
+
+// setRaw chooses between raw bins and a calibrated spectrum, which is always an FFT.
+func (s *subject) setRaw(raw bool) {
+	s.raw = raw
+	if !raw && s.op != signal.Sigmoid {
+		s.op = signal.FFT
+	}
+}
+
+func nextOp(s *subject, by int) {
+	s.op = cycle([]signal.Op{signal.FFT, signal.DFT, signal.DFTRoots, signal.IFFT, signal.Sigmoid}, s.op, by)
+	s.raw = startsRaw(s.input(), s.op)
+}
+
+func nextChannel(s *subject, _ int) {
+	if s.channel++; s.channel == s.info().Format.Channels {
+		s.front, s.channel = (s.front+1)%len(s.inputs.list), 0
+	}
+}
+
+// nextAxis returns the subject with the next spacing of frequencies.
+func (h host) nextAxis(s subject) tea.Cmd {
+	if s.info().Format.Complex {
+		h.say("A complex signal has negative frequencies, so its axis stays linear.")
+		return nil
+	}
+	s.axis = cycle([]scale.Kind{scale.Linear, scale.Log, scale.Mel}, s.axis, 1)
+	return h.change(s)
+}
+
+// longestGenerated and longestSegment are where the keys that double a length stop.
+const (
+	longestGenerated = 1 << 26
+	longestSegment   = 1 << 22
+)
+
+// resize doubles or halves a generated signal, or the stretch of a recording.
+func (m *model) resize(which int) tea.Cmd {
+	s := m.subject
+	if spec := s.input().spec; spec != nil {
+		next := *spec
+		next.Length = doubled(spec.Length, -sign(which), longestGenerated)
+		return m.generate(next)
+	}
+	if s.input().tape != nil {
+		m.say("A live source has no length: pause it with space, or change the segment size with z.")
+		return nil
+	}
+	var r ruler
+	s.timeRuler(&r)
+	r.zoom([]float64{2, 0.5}[which], r.axis().Min)
+	s.time = r.view
+	return m.change(s)
+}
+
+// doubled returns n times 2 to the power of by, from 2 up to a limit.
+func doubled[T int | int64](n T, by int, limit T) T {
+	if by < 0 {
+		return max(n/2, 2)
+	}
+	return max(min(2*n, limit), n)
+}
+
+// nextSize doubles or halves the segment. Past the signal's length it goes back
+// to the size that the analysis chooses.
+func (m *model) nextSize(s *subject, by int) {
+	size, run := s.size, m.run()
+	if size == 0 && run != nil && run.Size > 0 {
+		// Start from the power of two beside the chosen size.
+		size = 1 << (bits.Len(uint(run.Size)) - 1)
+		if by < 0 && size < run.Size {
+			size *= 2
+		}
+	}
+	s.size = doubled(max(size, 2), by, longestSegment)
+	if frames := s.info().Frames; s.live() < 0 && frames >= 0 && int64(s.size) > frames {
+		s.size = 0
+	}
+}
+
+// nextBackend goes from auto to the CPU, through each GPU, and round again.
+func (m *model) nextBackend() tea.Cmd {
+	type choice struct {
+		name    string
+		backend signal.Backend
+		missing []error
+	}
+	backends, current := m.config.Backends, m.subject
+	return start(m.ctx, &m.switching, nil, func(context.Context, *reporter[choice]) (c choice, err error) {
+		c.name = "cpu"
+		if current.backendName != "auto" {
+			found, missing := backends.GPUs()
+			names := []string{"cpu"}
+			for _, gpu := range found {
+				names = append(names, gpu.Device().Backend)
+			}
+			c.name = cycle(append(names, "auto"), current.backend.Device().Backend, 1)
+			if len(found) == 0 {
+				c.missing = missing
+			}
+		}
+		c.backend, err = backends.Open(c.name)
+		return c, err
+	}, func(c choice) tea.Cmd {
+		if c.missing != nil {
+			m.say(noGPU(c.missing))
+		}
+		s := m.subject
+		s.backendName, s.backend = c.name, c.backend
+		return m.change(s)
+	})
+}
+
+func (m *model) askSteps() {
+	m.ask("Apply before analysis", "Steps such as sigmoid or mul=4,tanh. Leave it empty for none.", m.subject.apply, func(list string) (tea.Cmd, error) {
+		s := m.subject
+		if _, err := s.through(s.input().source, list); err != nil {
+			return nil, err
+		}
+		s.apply = list
+		return m.change(s), nil
+	})
+}

@@ -1,0 +1,259 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/spectrum/spectrum/samples"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/gen"
+)
+
+const demo = "demo"
+
+// opened is the outcome of opening sources.
+type opened struct {
+	inputs  []input
+	backend signal.Backend
+}
+
+// openFirst opens the sources and the backend of the command line.
+func (m *model) openFirst() tea.Cmd {
+	config := m.config
+	return start(m.ctx, &m.opening, nil, func(context.Context, *reporter[opened]) (o opened, err error) {
+		defer func() {
+			if err != nil {
+				for _, in := range o.inputs {
+					in.close()
+				}
+			}
+		}()
+		following := false
+		for _, name := range config.Sources {
+			in, err := openInput(m.ctx, config, name, true)
+			if err != nil {
+				return o, err
+			}
+			o.inputs = append(o.inputs, in)
+			if err := checkOverlay(o.inputs[0], in, following); err != nil {
+				return o, err
+			}
+			following = following || in.tape != nil
+		}
+		o.backend, err = config.Backends.Open(config.Backend)
+		return o, err
+	}, func(o opened) tea.Cmd {
+		s := m.subject
+		s.backend, s.inputs = o.backend, &lineup{o.inputs}
+		s.raw = startsRaw(o.inputs[0], s.op)
+		return m.adopt(s)
+	})
+}
+
+// startsRaw reports whether an input is best first seen as raw bins: a generated
+// signal with no rate is a textbook example.
+func startsRaw(in input, op signal.Op) bool {
+	return in.spec != nil && in.spec.Rate == 0 || op != signal.FFT && op != signal.Sigmoid
+}
+
+// openInput opens a source and, if it is a stream, starts to record it.
+func openInput(ctx context.Context, config Config, name string, flags bool) (input, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	src, err := config.Open(ctx, name, flags)
+	if err != nil {
+		cancel()
+		return input{}, err
+	}
+	in := input{name: name, source: src, flagged: flags, close: func() {
+		cancel()
+		src.Close()
+	}}
+	switch info := src.Info(); {
+	case name == demo:
+		in.spec = new(gen.Demo(info.Rate))
+	case strings.HasPrefix(name, gen.Prefix):
+		if spec, err := gen.Parse(name, info.Rate); err == nil {
+			in.spec = &spec
+		}
+	case info.Stream:
+		in.tape = newTape(src)
+		in.source = in.tape.latest(0)
+		go in.tape.record(ctx)
+	}
+	return in, nil
+}
+
+// open replaces the inputs by one source, or adds it to them. If it cannot be
+// opened they stay as they are.
+func (m *model) open(name string, overlay bool) tea.Cmd {
+	config := m.config
+	// Flags such as --format were meant for files like those on the command line.
+	flags := slices.ContainsFunc(config.Sources, func(first string) bool {
+		return first == name || isFile(first) && isFile(name) && filepath.Ext(first) == filepath.Ext(name)
+	})
+	return start(m.ctx, &m.opening, nil, func(ctx context.Context, _ *reporter[input]) (input, error) {
+		in, err := openInput(m.ctx, config, name, flags)
+		if err == nil && ctx.Err() != nil {
+			in.close()
+		}
+		return in, err
+	}, func(in input) tea.Cmd {
+		if overlay {
+			return m.overlay(in)
+		}
+		s := m.subject
+		s.op = calibratedOp(s.op, in)
+		s.raw = startsRaw(in, s.op)
+		return m.replace(s, in)
+	})
+}
+
+// calibratedOp keeps a slow or inverse operation from being run on a new recording.
+func calibratedOp(op signal.Op, in input) signal.Op {
+	if in.spec == nil && op != signal.Sigmoid {
+		return signal.FFT
+	}
+	return op
+}
+
+func isFile(name string) bool {
+	return !slices.Contains([]string{demo, "-", "mic"}, name) && !strings.HasPrefix(name, gen.Prefix) && !strings.HasPrefix(name, samples.Prefix)
+}
+
+// checkOverlay fails if an input cannot be shown with those before it.
+func checkOverlay(first, in input, following bool) error {
+	switch {
+	case following && in.tape != nil:
+		return errors.New("only one live source can be shown at a time")
+	case (in.source.Info().Rate == 0) != (first.source.Info().Rate == 0):
+		return fmt.Errorf("only one of %s and %s has a sample rate, so they cannot share an axis: pass --rate", first.name, in.name)
+	}
+	return nil
+}
+
+func (m *model) overlay(in input) tea.Cmd {
+	s := m.subject
+	if err := checkOverlay(s.input(), in, m.feed != nil); err != nil {
+		in.close()
+		m.notice = notice{err.Error(), true}
+		return nil
+	}
+	s.inputs = &lineup{append(slices.Clip(s.inputs.list), in)}
+	return m.adopt(s)
+}
+
+// replace makes one input the only one, seen whole.
+func (m *model) replace(s subject, in input) tea.Cmd {
+	for _, old := range s.inputs.list {
+		old.close()
+	}
+	s.size = m.stopFeed(s.size)
+	s.inputs, s.front, s.channel = &lineup{[]input{in}}, 0, 0
+	s.time, s.band = signal.Range{}, signal.Range{}
+	s.base.Frequency, s.base.Band = signal.Range{}, signal.Range{}
+	return m.adopt(s)
+}
+
+// adopt makes current a subject with new inputs, and follows its stream.
+func (m *model) adopt(s subject) tea.Cmd {
+	if i := s.live(); i >= 0 && m.feed == nil {
+		m.feed = &feed{tape: s.inputs.list[i].tape, index: i}
+		m.waterfall.rows = nil
+		return tea.Batch(m.change(s), m.follow())
+	}
+	return m.change(s)
+}
+
+// generate replaces the front input by a generated signal.
+func (m *model) generate(spec gen.Spec) tea.Cmd {
+	name := spec.String()
+	if name == gen.Demo(0).String() {
+		name = demo
+	}
+	src, err := spec.Source(name)
+	if err != nil {
+		m.notice = notice{err.Error(), true}
+		return nil
+	}
+	m.opening.stop()
+	s, in := m.subject, input{name: name, source: src, spec: &spec, close: func() {}}
+	old := s.input()
+	if old.spec == nil {
+		s.raw = startsRaw(in, s.op)
+		return m.replace(s, in)
+	}
+	if old.spec.Length != spec.Length {
+		s.time = signal.Range{}
+	}
+	if old.source.Info().Format.Complex != src.Info().Format.Complex {
+		s.band = signal.Range{}
+	}
+	s.inputs = s.inputs.with(s.front, in)
+	return m.change(s)
+}
+
+// nextSignal steps through every kind of generated signal, and then the samples.
+func (m *model) nextSignal(by int) tea.Cmd {
+	current := m.subject.input()
+	like := gen.Demo(0)
+	if current.spec != nil {
+		like = *current.spec
+	}
+	specs, files := presets(like), samples.All()
+	at := slices.IndexFunc(specs, func(spec gen.Spec) bool {
+		return current.spec != nil && spec.Terms[0].Kind == like.Terms[0].Kind && len(spec.Terms) == len(like.Terms)
+	})
+	if i := slices.IndexFunc(files, func(s samples.Sample) bool { return s.Name == current.name }); i >= 0 {
+		at = len(specs) + i
+	}
+	next := wrap(at+by, len(specs)+len(files))
+	if next >= len(specs) {
+		return m.open(files[next-len(specs)].Name, false)
+	}
+	return m.generate(specs[next])
+}
+
+// presets returns a telling signal of each kind, of the length and rate of another.
+// Their frequencies fall on the bins of 128 samples.
+func presets(like gen.Spec) []gen.Spec {
+	bin := cmp.Or(like.Rate, 1) / 128
+	lists := [][]gen.Term{
+		gen.Demo(like.Rate).Terms,
+		{{Kind: gen.Sine, Amp: 1, Freq: 5 * bin}, {Kind: gen.Sine, Amp: 0.5, Freq: 13 * bin}, {Kind: gen.Sine, Amp: 0.25, Freq: 29 * bin}},
+		{{Kind: gen.Sine, Amp: 1, Freq: 4.5 * bin}}, // between two bins, so it leaks
+		{{Kind: gen.Square, Amp: 1, Freq: 4 * bin}},
+		{{Kind: gen.Triangle, Amp: 1, Freq: 4 * bin}},
+		{{Kind: gen.Sawtooth, Amp: 1, Freq: 4 * bin}},
+		{{Kind: gen.Chirp, Amp: 1, Freq: 2 * bin, To: 32 * bin}},
+		{{Kind: gen.AM, Amp: 1, Freq: 20 * bin, Mod: 3 * bin, Depth: 0.8}},
+		{{Kind: gen.FM, Amp: 1, Freq: 20 * bin, Mod: 3 * bin, Dev: 8 * bin}},
+		{{Kind: gen.Complex, Amp: 1, Freq: 8 * bin}},
+	}
+	for _, kind := range []gen.Kind{gen.Impulse, gen.Ramp, gen.White, gen.Pink} {
+		lists = append(lists, []gen.Term{like.NewTerm(kind)})
+	}
+	specs := make([]gen.Spec, len(lists))
+	for i, terms := range lists {
+		specs[i] = gen.Spec{Terms: terms, Length: like.Length, Rate: like.Rate}
+	}
+	return specs
+}
+
+// wrap returns i modulo n, from 0 to n-1.
+func wrap(i, n int) int { return (i%n + n) % n }
+
+// cycle returns the item of list that is some places on from the current one,
+// which counts as the first if it is not there.
+func cycle[T comparable](list []T, current T, by int) T {
+	return list[wrap(max(slices.Index(list, current), 0)+by, len(list))]
+}
+
+// sign turns the place of a key in a pair into a direction: back, then forward.
+func sign(which int) int { return 2*(which%2) - 1 }

@@ -1,0 +1,364 @@
+package tui
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/spectrum/spectrum/internal/scale"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/export"
+	"github.com/spectrum/spectrum/tui/pane"
+	"github.com/spectrum/spectrum/tui/plot"
+)
+
+// spectrumView shows the waveform, its spectrum, the peaks and the timings.
+type spectrumView struct {
+	host
+	subject subject
+
+	analysis job
+	made     recipe  // what layers were made from
+	layers   []layer // of the recordings
+	live     []layer // of the stream
+	held     *layer  // the greatest of the stream, or of a signal being tuned
+	kept     *layer  // the frozen trace
+	keptOf   int     // its channel
+	contest  contest
+
+	waveform       waveform
+	hertz, indices ruler // for calibrated spectra, and for raw results
+	onWaveform     bool  // the keys work the time axis
+
+	preferLinear, flipLevel bool
+	phase, hold, harmonics  bool
+	wide                    bool    // the tables are hidden
+	depth                   float64 // decibels added to the vertical axis
+	levels                  signal.Range
+
+	frame     plot.Frame
+	peakRows  image.Rectangle
+	firstPeak int
+}
+
+func (v *spectrumView) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case subject:
+		return v.show(msg)
+	case liveFrame:
+		return v.showLive(msg)
+	case tea.MouseMsg:
+		return v.mouse(msg)
+	}
+	return nil
+}
+
+func (v *spectrumView) show(s subject) tea.Cmd {
+	old := v.subject
+	v.subject = s
+	if s.raw != old.raw || (s.steps() == "") != (old.steps() == "") {
+		v.flipLevel, v.levels = false, signal.Range{}
+	}
+	if old.inputs != nil && s.info().Name != old.info().Name && !s.tuning && s.front == old.front {
+		v.forget()
+	}
+	if s.live() < 0 {
+		v.live = nil
+	}
+	if !s.moving() {
+		v.held = nil
+	}
+	v.phase = v.phase && s.raw
+	v.onWaveform = v.onWaveform && s.input().tape == nil
+	s.frequencyRuler(&v.hertz)
+	return tea.Batch(v.analyse(s), v.waveform.update(v.ctx, s), v.magnify())
+}
+
+// forget drops the cursors and zoom that belonged to another signal.
+func (v *spectrumView) forget() {
+	v.hertz.clear()
+	v.waveform.time.clear()
+	v.indices, v.levels = ruler{}, signal.Range{}
+}
+
+func (v *spectrumView) analyse(s subject) tea.Cmd {
+	type request struct {
+		recipe
+		hold bool
+	}
+	wanted := request{s.recipe, v.hold && !s.tuning}
+	if s.raw {
+		wanted.band = signal.Range{}
+	}
+	return start(v.ctx, &v.analysis, wanted, func(ctx context.Context, r *reporter[[]layer]) ([]layer, error) {
+		return s.layers(ctx, r, wanted.hold)
+	}, func(layers []layer) tea.Cmd {
+		v.layers, v.made = layers, s.recipe
+		if s.raw {
+			v.live = nil
+		}
+		v.accumulate()
+		if !s.raw || s.live() >= 0 {
+			v.contest.reset()
+			return v.magnify()
+		}
+		return tea.Batch(v.magnify(), v.contest.enter(v.host, s, quickContest))
+	})
+}
+
+func (v *spectrumView) showLive(frame liveFrame) tea.Cmd {
+	s, input := v.subject, v.subject.live()
+	if s.front == input {
+		v.waveform.detail = frame.wave
+	}
+	if s.raw {
+		if v.analysis.running != nil || v.analysis.err != nil {
+			return nil
+		}
+		in := s.inputs.list[input]
+		in.source = in.tape.latest(int64(s.liveSize(in.source.Info())))
+		s.inputs = s.inputs.with(input, in)
+		return v.analyse(s)
+	}
+	v.live = []layer{newLayer(frame.spectra[len(frame.spectra)-1], input, result)}
+	if frame.before != nil {
+		v.live = append(v.live, newLayer(frame.before, input, before))
+	}
+	if v.hold {
+		for _, spectrum := range frame.spectra {
+			v.held = holding(v.held, layer{Spectrum: spectrum, input: input})
+		}
+	}
+	return nil
+}
+
+// accumulate adds the newest result to the max-hold of a signal being tuned.
+func (v *spectrumView) accumulate() {
+	if front := v.front(); v.hold && front != nil && (v.subject.tuning || v.subject.raw && v.subject.moving()) {
+		v.held = holding(v.held, *front)
+	}
+}
+
+func (v *spectrumView) magnify() tea.Cmd {
+	frames := 128
+	if front := v.front(); front != nil && front.raw == nil {
+		frames = closeUpFrames(front.Spectrum, v.channel())
+	}
+	return v.waveform.magnify(v.ctx, v.subject, frames)
+}
+
+// front returns the layer that readouts follow, or nil.
+func (v *spectrumView) front() *layer {
+	for _, layers := range [][]layer{v.live, v.layers} {
+		if i := slices.IndexFunc(layers, func(l layer) bool { return l.input == v.subject.front && l.role == result }); i >= 0 {
+			return &layers[i]
+		}
+	}
+	return nil
+}
+
+// channel returns the chosen channel, or one that the front layer has if that is
+// still the last signal's.
+func (v *spectrumView) channel() int { return min(v.subject.channel, len(v.front().Channels)-1) }
+
+// across returns the ruler of the result on screen.
+func (v *spectrumView) across() *ruler {
+	front := v.front()
+	if front == nil || front.raw == nil {
+		return &v.hertz
+	}
+	r := &v.indices
+	if full := (signal.Range{To: float64(max(front.Bins()-1, 1))}); full != r.full {
+		r.full, r.view = full, signal.Range{}
+	}
+	r.unit, r.kind, r.logFloor, r.finest = "bin", v.subject.axis, 1, 4
+	if r.kind == scale.Mel || front.raw.Op == signal.IFFT {
+		r.kind = scale.Linear
+	}
+	if front.raw.Op == signal.IFFT {
+		r.unit = "samples"
+	}
+	return r
+}
+
+func (v *spectrumView) focus() *ruler {
+	if v.onWaveform {
+		return &v.waveform.time
+	}
+	return v.across()
+}
+
+// commit makes what the rulers show the stretch and the band that are analysed.
+func (v *spectrumView) commit() tea.Cmd {
+	s := v.subject
+	if s.time == v.waveform.time.view && s.band == v.hertz.view {
+		return v.magnify()
+	}
+	s.time, s.band = v.waveform.time.view, v.hertz.view
+	return v.change(s)
+}
+
+func (v *spectrumView) mouse(msg tea.MouseMsg) tea.Cmd {
+	at, front := pointer(msg), v.front()
+	if _, click := msg.(tea.MouseClickMsg); click && at.In(v.peakRows) && front != nil {
+		if i, peaks := v.firstPeak+at.Y-v.peakRows.Min.Y, front.Channels[v.channel()].Peaks; i < len(peaks) {
+			v.across().place(peaks[i].Hz)
+		}
+	}
+	t, _, onWaveform := v.waveform.frame.At(at)
+	x, _, onSpectrum := v.frame.At(at)
+	if onWaveform || onSpectrum {
+		v.onWaveform = onWaveform
+	}
+	v.waveform.time.mouse(msg, t, onWaveform)
+	v.across().mouse(msg, x, onSpectrum)
+	return v.commit()
+}
+
+func (v *spectrumView) Keys() []pane.Key {
+	then := func(do func()) func(int) tea.Cmd {
+		return func(int) tea.Cmd {
+			do()
+			return v.commit()
+		}
+	}
+	toggle := func(flag *bool) func(int) tea.Cmd { return act(func(int) { *flag = !*flag }) }
+	keys := slices.Insert(v.focus().keys(v.commit), 2,
+		pane.Key{Press: ", .", Label: ",.", Help: "peak", More: "previous or next peak", Do: v.nextPeak})
+	if v.focus().selecting() {
+		keys = slices.Insert(keys, 0, pane.Key{Press: "enter", Help: "analyse selection", Do: then(v.focus().enter)})
+	}
+	return append(keys,
+		pane.Key{Press: "up down", Label: "↑↓", Help: "plot", More: "work on the waveform or spectrum", Do: act(func(which int) {
+			v.onWaveform = which == 0 && v.subject.input().tape == nil
+		})},
+		pane.Key{Press: "d", Help: "delta", More: "delta marker; enter zooms to it", Do: then(v.focus().toggleMarker)},
+		pane.Key{Press: "h", Help: "harmonics", More: "mark the harmonics", Do: toggle(&v.harmonics)},
+		pane.Key{Press: "x", Help: "axis", More: "linear, log or mel frequency", Do: func(int) tea.Cmd { return v.nextAxis(v.subject) }},
+		pane.Key{Press: "y", Help: "dB", More: "decibels or linear level", Do: act(func(int) { v.flipLevel, v.levels = !v.flipLevel, signal.Range{} })},
+		pane.Key{Press: "r", Help: "raw", More: "raw bins or calibrated values", Do: func(int) tea.Cmd { return v.showRaw(!v.subject.raw) }},
+		pane.Key{Press: "p", Help: "phase", More: "phase or magnitude", Do: func(int) tea.Cmd {
+			v.phase = !v.phase
+			return v.showRaw(true)
+		}},
+		pane.Key{Press: "k", Help: "freeze", More: "freeze a copy of the trace", Do: act(v.freeze)},
+		pane.Key{Press: "m", Help: "max-hold", Do: func(int) tea.Cmd {
+			v.hold, v.held = !v.hold, nil
+			v.accumulate()
+			return v.analyse(v.subject)
+		}},
+		pane.Key{Press: "[ ]", Label: "[]", Help: "range", More: "fewer or more decibels", Do: act(func(which int) {
+			v.depth, v.levels = max(min(v.depth+20*float64(sign(which)), 200), -160), signal.Range{}
+		})},
+		pane.Key{Press: "t", Help: "tables", More: "hide or show the tables", Do: toggle(&v.wide)},
+		pane.Key{Press: "0", Help: "reset", More: "zoom out fully", Do: then(func() {
+			v.waveform.time.view, v.hertz.view, v.indices.view, v.depth = signal.Range{}, signal.Range{}, signal.Range{}, 0
+		})},
+		pane.Key{Press: "esc", More: "clear the cursors", Do: then(func() {
+			v.waveform.time.clear()
+			v.across().clear()
+		})},
+	)
+}
+
+func (v *spectrumView) showRaw(raw bool) tea.Cmd {
+	s := v.subject
+	s.setRaw(raw)
+	return v.change(s)
+}
+
+func (v *spectrumView) freeze(int) {
+	if front := v.front(); v.kept == nil && front != nil {
+		v.kept, v.keptOf = new(*front), v.channel()
+		v.kept.role = frozen
+		return
+	}
+	v.kept = nil
+}
+
+// nextPeak moves the cursor to the strongest peak, and from there to its neighbours.
+func (v *spectrumView) nextPeak(which int) tea.Cmd {
+	front, r := v.front(), v.across()
+	if front == nil || len(front.Channels[v.channel()].Peaks) == 0 {
+		v.say("There are no peaks here.")
+		return nil
+	}
+	var places []float64
+	for _, peak := range front.Channels[v.channel()].Peaks {
+		places = append(places, peak.Hz)
+	}
+	v.onWaveform = false
+	if r.hasCursor {
+		r.place(neighbour(places, v.reading(r.cursor).x, sign(which)))
+	} else {
+		r.place(places[0])
+	}
+	return v.commit()
+}
+
+// neighbour returns the nearest of places above from, or below it if direction
+// is negative, going round at the ends. It sorts places.
+func neighbour(places []float64, from float64, direction int) float64 {
+	slices.Sort(places)
+	i, found := slices.BinarySearch(places, from)
+	if found || direction < 0 {
+		i += direction
+	}
+	return places[wrap(i, len(places))]
+}
+
+func (v *spectrumView) reading(x float64) reading {
+	return v.front().read(v.channel(), x, v.across().around(x))
+}
+
+func (v *spectrumView) linear() bool {
+	return (v.preferLinear || v.made.raw && v.live == nil && v.made.steps() == "") != v.flipLevel
+}
+
+func (v *spectrumView) jobs() []*job {
+	return []*job{&v.analysis, &v.waveform.whole, &v.waveform.closeUp, &v.contest.job}
+}
+
+func (v *spectrumView) run() *signal.Run {
+	if front := v.front(); front != nil {
+		return &front.Run
+	}
+	return nil
+}
+
+func (v *spectrumView) exporter() func(context.Context) (export.Result, error) {
+	front := v.front()
+	if front == nil {
+		return nil
+	}
+	if front.raw != nil {
+		return ready(export.Transformed(front.raw, 10))
+	}
+	var spectra []*signal.Spectrum
+	for _, l := range v.visible() {
+		spectrum := *l.Spectrum
+		if l.role != result {
+			spectrum.Info.Name += " (" + string(l.role) + ")"
+		}
+		spectra = append(spectra, &spectrum)
+	}
+	return ready(export.Spectra(signal.View{LogFrequency: v.hertz.kind != scale.Linear, LinearLevel: v.linear()}, spectra...))
+}
+
+func (v *spectrumView) command() (string, []string) {
+	s := v.subject
+	if s.raw {
+		return "transform", s.flags("op", "apply", "time")
+	}
+	s.base.Pad = s.pad(s.info())
+	flags := s.flags("apply", "size", "window", "overlap", "pad", "scale", "average", "peaks", "time", "freq", "band", "axis")
+	if v.linear() {
+		flags = append(flags, "--linear")
+	}
+	if len(s.inputs.list) > 1 {
+		flags = append(flags, "--overlay")
+	}
+	return "analyze", flags
+}

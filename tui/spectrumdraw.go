@@ -1,0 +1,355 @@
+package tui
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/tui/plot"
+	"github.com/spectrum/spectrum/tui/present"
+	"github.com/spectrum/spectrum/tui/theme"
+)
+
+func (v *spectrumView) Draw(c plot.Canvas) {
+	v.peakRows = image.Rectangle{}
+	if !v.wide && c.W >= 76 {
+		var side plot.Canvas
+		c, side = c.SplitLeft(c.W - min(c.W/4+8, 50))
+		if side.H >= 16 {
+			var timings plot.Canvas
+			side, timings = side.SplitTop(side.H - v.timingRows(side))
+			v.drawTimings(timings)
+		}
+		v.drawPeaks(side)
+	}
+	v.waveform.frame = plot.Frame{}
+	if c.H >= 16 {
+		var top plot.Canvas
+		top, c = c.SplitTop(max(c.H*3/10, 8))
+		v.waveform.draw(top, v.subject, v.subject.colour(v.subject.front, v.subject.channel), v.onWaveform)
+	}
+	v.drawSpectrum(c)
+}
+
+// colour returns the series colour of a channel of an input.
+func (s subject) colour(input, channel int) int {
+	for _, in := range s.inputs.list[:min(input, len(s.inputs.list))] {
+		channel += in.source.Info().Format.Channels
+	}
+	return channel
+}
+
+// visible returns the layers that share the front one's axes.
+func (v *spectrumView) visible() []layer {
+	front := v.front()
+	layers := slices.Concat(v.live, v.layers)
+	if v.held != nil {
+		held := *v.held
+		held.raw = front.raw
+		layers = append(layers, held)
+	}
+	if v.kept != nil {
+		layers = append(layers, *v.kept)
+	}
+	return slices.DeleteFunc(layers, func(l layer) bool {
+		return (l.raw == nil) != (front.raw == nil) || l.Scale != front.Scale || l.FrequencyUnit() != front.FrequencyUnit() ||
+			l.role != frozen && l.input != front.input && (v.subject.solo || l.role != result)
+	})
+}
+
+func (v *spectrumView) drawSpectrum(c plot.Canvas) {
+	front := v.front()
+	if v.frame = (plot.Frame{}); front == nil {
+		waiting(c.Box("Spectrum"), &v.analysis)
+		return
+	}
+	r := v.across()
+	var chart plot.Chart
+	var entries []entry
+	switch {
+	case front.raw != nil && front.raw.Op == signal.IFFT:
+		one := *front.raw
+		one.Channels = one.Channels[v.channel():][:1]
+		chart = present.TransformedChart(c.Theme, &one, 0)
+		entries = []entry{{"real", 0, false}, {"imaginary", 1, false}}
+	case front.raw != nil && v.phase:
+		chart.Y = plot.Linear(-200, 200, "deg")
+		chart.Series = []plot.Series{{Y: front.phases[v.channel()], Shape: plot.Stems, Color: v.subject.colour(front.input, v.channel())}}
+		if a := r.axis(); a.Max-a.Min > float64(4*c.W) {
+			chart.Series[0].Shape = plot.Points
+		}
+	default:
+		chart, entries = v.chart(c)
+	}
+	chart.X, chart.Lines = r.axis(), v.subject.lines
+
+	notes := v.readout(c.Theme)
+	if notes == nil && len(entries) > 1 {
+		notes, entries = legend(c, entries...), nil
+	}
+	title := v.title()
+	if plot.SpansWidth(notes...)+len(title)+9 > c.W && r.hasCursor {
+		title = ""
+	}
+	v.frame = chart.Draw(c.Box(title, notes...))
+	r.drawOverview(c)
+	if len(entries) > 1 {
+		c.Caption(legend(c, entries...)...)
+	}
+	v.drawHarmonics()
+	r.draw(v.frame)
+}
+
+func (v *spectrumView) title() string {
+	front := v.front()
+	title := label.Scale(front.Scale)
+	switch {
+	case front.raw != nil && front.raw.Op == signal.IFFT:
+		title = "Inverse"
+	case front.raw != nil && v.phase:
+		title = "Phase"
+	case front.raw != nil:
+		title = "Magnitude"
+	case front.Scale == signal.PSD:
+		title = "PSD"
+	}
+	if front.raw != nil {
+		title += label.Separator + "raw " + string(front.raw.Op)
+	} else if front.Average != signal.Mean {
+		title += label.Separator + string(front.Average)
+	}
+	if v.analysis.err != nil {
+		title += label.Separator + "last good result"
+	}
+	return title
+}
+
+// mostTraces is how many channels of one input are drawn together.
+const mostTraces = 6
+
+// chart returns the magnitudes of every visible trace, the front one on top.
+func (v *spectrumView) chart(c plot.Canvas) (chart plot.Chart, entries []entry) {
+	s, front, view := v.subject, v.front(), signal.View{LinearLevel: v.linear()}
+	fit := signal.Range{From: math.Inf(1), To: math.Inf(-1)}
+	var main plot.Series
+	for _, l := range v.visible() {
+		levels := l.decibels
+		if view.LinearLevel {
+			levels = l.linear
+		}
+		fit = signal.Range{From: min(fit.From, levels.From), To: max(fit.To, levels.To)}
+		for _, channel := range v.channelsOf(l) {
+			e := v.entry(l, channel)
+			series := plot.Series{
+				Y: l.Channels[channel].Values, X0: l.Hz(0), Step: l.Step, Shape: plot.Crest, Color: e.colour, Faint: e.faint,
+				Map: func(value float64) float64 { return view.Level(l.Spectrum, value) },
+			}
+			if entries = append(entries, e); l.role == result && l.input == front.input && channel == v.channel() {
+				main = series
+			} else {
+				chart.Series = append(chart.Series, series)
+			}
+		}
+	}
+	// A fill would hide the other traces, and few bins read best one by one.
+	if a := v.across().axis(); front.raw != nil && a.Max-a.Min < float64(c.W) {
+		main.Shape = plot.Stems
+	} else if len(chart.Series) == 0 && !c.Theme.Mono {
+		main.Shape = plot.Area
+	}
+	chart.Series = append(chart.Series, main)
+
+	if !view.LinearLevel {
+		fit.From = min(max(fit.From, fit.To-180)-v.depth, fit.To-20)
+	}
+	if v.levels = steady(v.levels, fit); !s.moving() {
+		v.levels = fit
+	}
+	chart.Y = plot.Linear(v.levels.From, v.levels.To, v.unit())
+	for i, peak := range front.Channels[v.channel()].Peaks[:min(len(front.Channels[v.channel()].Peaks), max(c.W/10, 4))] {
+		chart.Marks = append(chart.Marks, plot.Mark{X: peak.Hz, Y: main.Map(peak.Value), Label: front.peakLabel(v.channel(), i), Style: c.Theme.Text})
+	}
+	return chart, entries
+}
+
+// channelsOf returns the channels of a layer to draw.
+func (v *spectrumView) channelsOf(l layer) []int {
+	chosen := min(v.channel(), len(l.Channels)-1)
+	switch {
+	case l.role == frozen:
+		return []int{v.keptOf}
+	case l.role != result || v.subject.solo:
+		return []int{chosen}
+	}
+	var channels []int
+	for c := max(chosen+1-mostTraces, 0); c < len(l.Channels) && len(channels) < mostTraces; c++ {
+		channels = append(channels, c)
+	}
+	return channels
+}
+
+func (v *spectrumView) entry(l layer, channel int) entry {
+	s := v.subject
+	colour := s.colour(l.input, channel)
+	others := s.colour(len(s.inputs.list), 0) // the first colour that no channel has
+	switch l.role {
+	case before:
+		return entry{string(l.role), colour + 1, true}
+	case maximum:
+		return entry{string(l.role), others + 1, false}
+	case frozen:
+		return entry{string(l.role), others + 2, true}
+	}
+	name := l.Channels[channel].Name
+	switch {
+	case len(s.inputs.list) > 1 && l.input < len(s.inputs.list):
+		info := l.Info
+		info.Name = s.inputs.list[l.input].title()
+		name = label.Trace(info, channel, true)
+	case len(l.Channels) == 1:
+		name = cmp.Or(v.made.steps(), "now")
+	}
+	return entry{name, colour, false}
+}
+
+// unit returns the unit of the vertical axis.
+func (v *spectrumView) unit() string {
+	switch front := v.front(); {
+	case front.raw != nil && v.linear():
+		return "|X|"
+	case front.raw != nil:
+		return "dB"
+	case v.linear():
+		return front.Unit(v.channel())
+	default:
+		return front.DBUnit(v.channel())
+	}
+}
+
+func (v *spectrumView) drawHarmonics() {
+	const most = 40
+	front, r := v.front(), v.across()
+	peaks := front.Channels[v.channel()].Peaks
+	if !v.harmonics || !r.hasCursor && len(peaks) == 0 {
+		return
+	}
+	var fundamental float64
+	if r.hasCursor {
+		fundamental = v.reading(r.cursor).x
+	} else {
+		fundamental = cmp.Or(peaks[0].Fundamental, peaks[0].Hz)
+	}
+	last := -most
+	for order := 1; order <= most; order++ {
+		x := float64(order) * fundamental
+		if column := v.frame.Column(x); max(column-last, last-column) > 2 {
+			v.frame.Rule(x, strconv.Itoa(order), v.frame.Theme.Fade(3, 0.8))
+			last = column
+		}
+	}
+}
+
+// readout describes the point under the cursor, and how far it is from the marker.
+func (v *spectrumView) readout(th *theme.Theme) []plot.Span {
+	front, r := v.front(), v.across()
+	if !r.hasCursor {
+		return nil
+	}
+	at := v.reading(r.cursor)
+	x, level := r.format(at.x), label.DB(front.DB(at.value), 2)+" "+v.unit()
+	if v.linear() {
+		level = label.Value(at.value, 4, v.unit())
+	}
+	extra := ""
+	switch {
+	case front.raw != nil:
+		value := front.raw.Channels[v.channel()].Values[at.index]
+		if front.raw.Op == signal.IFFT {
+			level = strconv.FormatComplex(value, 'g', 4, 128)
+		} else if phase := front.phases[v.channel()][at.index]; !math.IsNaN(phase) {
+			extra = "  " + label.DB(phase, 1) + "°"
+		}
+		if v.linear() && front.raw.Op != signal.IFFT {
+			level = "|X| " + text.Number(at.value, 4)
+		}
+	case at.peak >= 0:
+		peak := front.Channels[v.channel()].Peaks[at.peak]
+		x = label.Hz(front.Info, peak.Hz, min(peak.Digits, 7))
+	}
+	if front.raw == nil && front.Info.Centre != 0 {
+		extra = "  " + text.SI(front.Info.Centre+at.x, 9, "Hz")
+	}
+	spans := []plot.Span{span(x, th.Marker), span("  "+level, th.Text)}
+	if r.hasMarker {
+		from := v.reading(r.marker)
+		spans = append(spans, span("  Δ "+r.distance(at.x-from.x), th.Marker),
+			span(" "+label.DB(front.DB(at.value)-front.DB(from.value), 1)+" dB", th.Text))
+	}
+	return append(spans, span(extra, th.Dim))
+}
+
+func (v *spectrumView) drawPeaks(c plot.Canvas) {
+	front := v.front()
+	if front == nil {
+		c.Box("Peaks")
+		return
+	}
+	channel, chosen := v.channel(), -1
+	var notes []plot.Span
+	if len(front.Channels) > 1 || len(v.subject.inputs.list) > 1 {
+		e := v.entry(*front, channel)
+		notes = []plot.Span{span("c ", c.Theme.Accent.Strong()), span(plot.Fit(e.name, c.W-16), c.Theme.Series(e.colour))}
+	}
+	inside := c.Box("Peaks", notes...)
+	if len(front.Channels[channel].Peaks) == 0 {
+		remark(inside, "No peaks.")
+		return
+	}
+	if r := v.across(); r.hasCursor {
+		chosen = v.reading(r.cursor).peak
+	}
+	var table plot.Table
+	if front.raw != nil {
+		table = present.BinTable(c.Theme, front.Info, front.bins[channel])
+	} else {
+		table = present.PeakTable(c.Theme, front.Spectrum, channel)
+	}
+	v.firstPeak = list(inside, table, chosen)
+	v.peakRows = inside.Sub(0, 1, inside.W, inside.H).Bounds()
+}
+
+func (v *spectrumView) timingRows(side plot.Canvas) int {
+	if front := v.front(); front != nil && front.raw != nil && v.contest.results != nil {
+		return min(10, side.H-6)
+	}
+	return 8
+}
+
+func (v *spectrumView) drawTimings(c plot.Canvas) {
+	front := v.front()
+	switch {
+	case front == nil:
+		c.Box("Time")
+	case front.raw != nil && v.contest.results != nil:
+		v.contest.drawSummary(c, front.Timing.Backend)
+	default:
+		drawPhases(c.Box("Time", span(front.Timing.Backend, c.Theme.Dim)).Inset(1, 0), front.Timing)
+	}
+}
+
+// drawPhases lists where the time of one run went, with a bar for each phase.
+func drawPhases(c plot.Canvas, timing signal.Timing) {
+	figures, bars := c.SplitLeft(17)
+	for y, phase := range append(label.Phases(timing), label.Phase{Name: "total", Time: timing.Total}) {
+		figures.Text(0, y, phase.Name, c.Theme.Dim)
+		figures.Right(y, phaseSpan(c.Theme, phase.Time))
+		if phase.Name != "total" {
+			bars.Sub(1, 0, bars.W, bars.H).Meter(y, phase.Time.Seconds()/timing.Total.Seconds(), c.Theme.Series(y))
+		}
+	}
+}
