@@ -88,7 +88,7 @@ func windStep(s *scene, w *winding) step {
 			w.drawWave(top)
 			w.drawWound(rest)
 			side, _ := rest.SplitLeft((rest.W - 2*rest.H - 4) / 2)
-			side.Sub(0, 0, 30, side.H).Paragraph(1, "Above, the signal changes colour with each turn: "+plural(w.k, "turn", "turns")+" here.", c.Theme.Dim)
+			side.Sub(0, 0, 30, side.H).Paragraph(1, "The signal above is cut into "+plural(w.k, "turn", "turns")+" of the circle.", c.Theme.Dim)
 		},
 	}
 }
@@ -160,6 +160,9 @@ func (w *winding) drawWave(c plot.Canvas) {
 	n, dots := len(w.x), c.Dots()
 	at := func(j int) (int, int) {
 		return j * (dots.W - 1) / (n - 1), int((1-real(w.x[j]))/2*float64(dots.H-1) + 0.5)
+	}
+	for turn := range choose(4*w.k <= c.W, w.k, 0) {
+		c.Sub(turn*n*(dots.W-1)/(w.k*(n-1))/2, 0, 1, c.H).Fill('┊', c.Theme.Border)
 	}
 	for j := 1; j < n; j++ {
 		x0, y0 := at(j - 1)

@@ -180,13 +180,13 @@ func (f flow) upTo(th *theme.Theme, focus, thread, keep int) diagram {
 				return span(text, th.Dim)
 			case focus == 0:
 				lit := choose(column == 0, row == cells[thread].Reads[0], row == thread)
-				return span(text, choose(lit, th.Accent.Strong(), th.Text))
+				return span(text, choose(lit, th.Accent.Strong().On(th.Selected), th.Text))
 			case cells[row].Thread != thread:
 				return span(text, th.Text)
 			}
 			// These are the colours of a, b, a+wb and a−wb in the panel.
 			colours := choose(column == focus, [2]int{0, 1}, [2]int{3, 2})
-			return span(text, th.Series(colours[choose(row == cells[row].Reads[0], 0, 1)]).Strong())
+			return span(text, th.Series(colours[choose(row == cells[row].Reads[0], 0, 1)]).Strong().On(th.Selected))
 		},
 		wire: func(stage, from, to int) (theme.Style, bool) {
 			switch {

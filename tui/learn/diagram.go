@@ -100,6 +100,10 @@ func (d diagram) drawStage(l layout, stage int) {
 	folded := (c.W < leastWire || 4*(c.W-1) <= 3*d.reach(stage)) && stage != d.focus && d.rows() > eight
 	crowded := c.W-before-after < 2*d.reach(stage)
 	wires := d.wires(stage)
+	// Without colour, that is also the only way for lit crossings to stand out.
+	if c.Theme.Mono && d.focus == noFocus && slices.ContainsFunc(wires, func(w wire) bool { return w.lit }) {
+		folded = true
+	}
 	for _, onTop := range []bool{false, true} {
 		layer := slices.DeleteFunc(slices.Clone(wires), func(w wire) bool { return w.lit != onTop })
 		straight := choose(onTop, '━', choose(folded, '┄', '─'))

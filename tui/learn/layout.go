@@ -39,7 +39,8 @@ func (d diagram) focusWire() int {
 func (d diagram) layOut(c plot.Canvas) layout {
 	const mostPitch = 4
 	n := d.rows()
-	l := layout{Canvas: c, rows: n, pitch: max(min((c.H-1)/(n-1), mostPitch), 1)}
+	// The headings give up their row only if that buys a gap between the wires.
+	l := layout{Canvas: c, rows: n, pitch: max(min((c.H-2)/(n-1), mostPitch), min((c.H-1)/(n-1), 2), 1)}
 	height := (n-1)*l.pitch + 1
 	l.top, l.scrolled = (c.H-height+1)/2, height > c.H
 	l.heading = max(l.top-1, 0)

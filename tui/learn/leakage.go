@@ -78,7 +78,13 @@ func (b block) draw(c plot.Canvas, title string, behind *block, marks ...plot.Ma
 	f := barAxes(bottom, len(b.levels), plot.Linear(floorDB, 0, "dB"))
 	if behind != nil {
 		bars(f, behind.levels, func(int) theme.Style { return th.Grid })
-		f.Right(0, span("█", th.Grid), span(" with no window", th.Dim))
+		shade := choose(th.Shades, '░', '█') // for want of a faint colour
+		for i := range choose(th.Shades, f.W*f.H, 0) {
+			if f.Rune(i%f.W, i/f.W) != 0 {
+				f.Set(i%f.W, i/f.W, shade, th.Grid)
+			}
+		}
+		f.Right(0, span(string(shade), th.Grid), span(" with no window", th.Dim))
 	}
 	bars(f, b.levels, func(int) theme.Style { return th.Series(1) })
 	for _, m := range marks {
