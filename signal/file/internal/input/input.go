@@ -78,7 +78,7 @@ func (in *Input) From(ctx context.Context, offset int64) io.Reader {
 	if in.IsStream() {
 		return &streamReader{ctx, in.stream, offset}
 	}
-	return signal.Cancellable(ctx, io.NewSectionReader(in.file, offset, max(in.size-offset, 0)))
+	return signal.Cancellable(ctx, io.NewSectionReader(parallel{in.file}, offset, max(in.size-offset, 0)))
 }
 
 // Spool turns a stream into a file by copying it to a temporary one, for the few
