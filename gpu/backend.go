@@ -44,7 +44,9 @@ func Open(driver string, index int) (*Backend, error) {
 }
 
 // New returns a backend on d, which the caller closes after it.
-func New(d *Device) *Backend { return &Backend{textbook: newTextbook(d), device: d, engine: newEngine(d)} }
+func New(d *Device) *Backend {
+	return &Backend{textbook: newTextbook(d), device: d, engine: newEngine(d)}
+}
 
 // GPU returns the device, for plans and kernels of your own.
 func (b *Backend) GPU() *Device { return b.device }

@@ -8,7 +8,7 @@ import (
 // parallelCopy is copy on several cores. One core moves a fraction of what the bus
 // to a GPU can.
 func parallelCopy(dst, src []byte) {
-	const leastShare, mostCores = 256 << 10, 8
+	const leastShare, mostCores = 1 << 20, 8
 	n := min(len(dst), len(src))
 	cores := min(n/leastShare, mostCores)
 	if cores <= 1 {

@@ -9,7 +9,7 @@ import (
 
 // batchPoints bounds the points of one launch, and so the scratch memory of a
 // batch and the time for which it keeps a display waiting.
-var batchPoints = 1 << 26
+const batchPoints = 1 << 26
 
 // plannerOf binds a kind of transform to a length.
 func plannerOf(kind func(int, recipe.Limits) (recipe.Job, error), n int) planner {

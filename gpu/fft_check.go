@@ -61,11 +61,11 @@ func thoroughTrials() []trial {
 	iq := signal.Format{Encoding: signal.U8, Channels: 1, Complex: true, Zero: 127.5, Step: 1}
 	offset := signal.Format{Encoding: signal.S32, Channels: 1, Zero: 1e9 + 0.5, Step: 1e-9}
 	return []trial{
-		complexTrial(37, true),  // a convolution over two dimensions
+		complexTrial(67, true),  // a convolution over two dimensions
 		complexTrial(630, true), // three dimensions
 		realTrial(24, false, true), realTrial(24, true, false), realTrial(9, false, false), realTrial(9, true, false),
 		powerTrial(signal.PowerJob{Format: iq, Size: 60, Pool: 2, Max: true}, 50, true),
-		powerTrial(signal.PowerJob{Format: signal.PCM(signal.S24, 3), Size: 74, Pool: 1}, 37, false),
+		powerTrial(signal.PowerJob{Format: signal.PCM(signal.S24, 3), Size: 134, Pool: 1}, 37, false),
 		powerTrial(signal.PowerJob{Format: offset, Size: 5, Pool: 3}, 5, false),
 		powerTrial(signal.PowerJob{Format: signal.PCM(signal.S8, 1), Size: 4}, 4, false),
 	}
@@ -74,8 +74,10 @@ func thoroughTrials() []trial {
 // largeJobs fill a threadgroup, and are too slow for a simulator to run.
 func largeJobs() []trial {
 	return []trial{
-		complexTrial(4096, false), complexTrial(10007, false),
+		complexTrial(4096, false), complexTrial(10007, false), complexTrial(250007, false),
 		powerTrial(signal.PowerJob{Format: signal.PCM(signal.F32, 1), Size: 4096}, 4096, false),
+		powerTrial(signal.PowerJob{Format: signal.PCM(signal.F32, 1), Size: 1000, Pool: 1}, 1000, false),
+		powerTrial(signal.PowerJob{Format: signal.Format{Encoding: signal.F32, Channels: 1, Complex: true, Step: 1}, Size: 256}, 256, false),
 	}
 }
 
@@ -112,7 +114,7 @@ func trialSuite(name string, firstUse bool, run, compile func() []trial) suite {
 
 func (t trial) job(limits recipe.Limits) (recipe.Job, error) {
 	if t.cramped {
-		limits = recipe.Limits{Threads: min(8, limits.Threads), SharedBytes: 176}
+		limits.Threads, limits.SharedBytes = min(8, limits.Threads), 176
 	}
 	return t.plan(limits)
 }

@@ -43,7 +43,11 @@ type launchParams struct {
 func unscaled() launchParams { return launchParams{sign: 1, scaleRe: 1, scaleIm: 1} }
 
 func limitsOf(info DeviceInfo) recipe.Limits {
-	return recipe.Limits{Threads: info.MaxThreads, SharedBytes: info.SharedBytes}
+	limits := recipe.Limits{Threads: info.MaxThreads, SharedBytes: info.SharedBytes, Registers: 128}
+	if info.Driver == "cuda" { // No driver reports it, but CUDA's is the same on every device.
+		limits.Registers = 255
+	}
+	return limits
 }
 
 func stageProgram(s recipe.Stage) Program {

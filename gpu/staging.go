@@ -4,7 +4,7 @@ import "fmt"
 
 // stagingChunk is how much Read and Write move at a time. It is large enough to
 // hide the cost of a command, and small enough that the host and the bus overlap.
-const stagingChunk = 4 << 20
+const stagingChunk = 8 << 20
 
 // Write copies data to the start of dst, after the queue's earlier commands, and
 // finishes the queue. If len(data) is not a multiple of 4, the rest of dst's last

@@ -18,8 +18,8 @@ const (
 
 	// A block's frames, and its rows, each take at most blockBytes, and its transforms
 	// have at most blockPoints, unless it is a single segment.
-	blockBytes  = 16 << 20
-	blockPoints = 1 << 24
+	blockBytes  = 32 << 20
+	blockPoints = 1 << 25
 
 	// firstBlockBytes is for a stream of unknown length, which may well be short.
 	firstBlockBytes = 32 << 10
@@ -57,11 +57,11 @@ type block struct {
 // Power implements [signal.Backend]. It reads the next block straight into pinned
 // memory while the device works on those before, so the frames may be of any length.
 func (b *Backend) Power(ctx context.Context, job signal.PowerJob, frames io.Reader, emit func(signal.PowerRow) error) (signal.Timing, error) {
+	if err := checkPowerJob(job); err != nil {
+		return signal.Timing{}, err
+	}
 	return b.call(ctx, func(w *workspace, t *signal.Timing) error {
 		start := time.Now()
-		if err := checkPowerJob(job); err != nil {
-			return err
-		}
 		s := newStream(job, frames, emit, t)
 		var err error
 		if s.spectra.pipeline, err = w.pipeline(powerKey(s.spectra.job), powerPlanner(s.spectra.job)); err != nil {
@@ -121,7 +121,11 @@ func (s *stream) run(ctx context.Context, lanes [inFlight]*lane) error {
 // them make a row.
 func (s *stream) nextSize() (segments, pool int) {
 	job := s.spectra.job
-	most := min(blockBytes/(job.Hop*s.format.FrameSize()), blockPoints/(s.spectra.pipeline.Points()*job.Format.Channels))
+	points := s.spectra.pipeline.Points() * job.Format.Channels
+	if s.spectra.pipeline.scratchBytes() > 0 {
+		points *= 4 // Each point takes scratch memory too.
+	}
+	most := min(blockBytes/(job.Hop*s.format.FrameSize()), blockPoints/points)
 	segments = max(1, min(s.capacity, most))
 	s.capacity = segments
 	switch {

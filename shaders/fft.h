@@ -4,12 +4,17 @@
 
 #include "fft_line.h"
 
-#if REAL_OUT
-typedef float Result;
-#define result(a, p) ((a).x * p.scale_re)
-#else
+// SINK is a recipe.Sink: what to keep of each result.
+#define TO_POINTS 0
+#define TO_REAL_PARTS 1
+#define TO_POWERS 2
+
+#if SINK == TO_POINTS
 typedef float2 Result;
 #define result(a, p) make_float2((a).x * p.scale_re, (a).y * p.scale_im)
+#else
+typedef float Result;
+#define result(a, p) (SINK == TO_POWERS ? power_of(a) : (a).x * p.scale_re)
 #endif
 
 // Told that the tables never change, the compiler loads them early. That hides their
@@ -28,7 +33,7 @@ DENSE_KERNEL(RESIDENT) fft(INOUT(Result, dst, 0), INOUT(Stored, src, 1), TABLES(
   compute(v, cells, open_input(src, window, tables, p, start.transform), start, end);
   if (!end.live) return;
 
-  DEVICE Result *out = dst + (u64)(p.dst_first + end.transform) * OUTPUTS;
-  EACH_OUTPUT(end) out[OUT_POSITION(end)] = result(v[SLOT(LAST_RADIX)], p);
+  DEVICE Result *out = dst + (u64)(p.dst_first + end.transform) * OUTPUTS + out_position(end.m, end.at.lane);
+  EACH_OUTPUT(end) out[OUT_OFFSET] = result(v[SLOT(LAST_RADIX)], p);
   if (UNTANGLE && end.at.lane == 0) out[TRANSFORM] = result(v[POINTS], p);
 }

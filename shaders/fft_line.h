@@ -32,10 +32,11 @@ FN int out_position(int m, int i) { return (REORDER ? m : line_start(m)) + i * O
 // branching, so that all the loads are in flight together.
 FN void load(THREAD float2 *v, Input in, int m, int lane) {
   EACH_POINT(FIRST_RADIX, lane) if (SOME_BELOW(FIRST_RADIX, STRIDE, INPUTS)) {
-    int i = line_start(m) + INDEX(FIRST_RADIX, lane) * STRIDE;
-    bool inside = ALL_BELOW(FIRST_RADIX, STRIDE, INPUTS) || i < INPUTS;
-    float2 a = read_point(in, inside ? i : 0);
-    if (CHIRP_IN) a = times(a, in.tables[CHIRP_TABLE + (inside ? i : 0)]);
+    int first = line_start(m) + lane * STRIDE, offset = INDEX(FIRST_RADIX, 0) * STRIDE;
+    bool inside = ALL_BELOW(FIRST_RADIX, STRIDE, INPUTS) || first + offset < INPUTS;
+    if (!inside) first = offset = 0;
+    float2 a = read_point(in, first, offset);
+    if (CHIRP_IN) a = times(a, (in.tables + first)[CHIRP_TABLE + offset]);
     v[SLOT(FIRST_RADIX)] = inside ? a : make_float2(0.0f, 0.0f);
   }
 }
@@ -54,9 +55,9 @@ FN void turn(THREAD float2 *v, int m, int lane, int radix) {
 // unchirp ends Bluestein's convolution.
 FN void unchirp(THREAD float2 *v, int m, int lane, DEVICE const float2 *chirp) {
   EACH_POINT(LAST_RADIX, lane) if (SOME_BELOW(LAST_RADIX, OUT_STRIDE, TRANSFORM)) {
-    int k = out_position(m, INDEX(LAST_RADIX, lane));
-    bool inside = ALL_BELOW(LAST_RADIX, OUT_STRIDE, TRANSFORM) || k < TRANSFORM;
-    v[SLOT(LAST_RADIX)] = times(conjugate(v[SLOT(LAST_RADIX)]), chirp[inside ? k : 0]);
+    int first = out_position(m, lane), offset = INDEX(LAST_RADIX, 0) * OUT_STRIDE;
+    if (!ALL_BELOW(LAST_RADIX, OUT_STRIDE, TRANSFORM) && first + offset >= TRANSFORM) first = offset = 0;
+    v[SLOT(LAST_RADIX)] = times(conjugate(v[SLOT(LAST_RADIX)]), (chirp + first)[offset]);
   }
 }
 
@@ -107,9 +108,10 @@ FN void compute(THREAD float2 *v, SHARED Cell *cells, Input in, Seat start, Seat
 }
 
 // EACH_OUTPUT runs a statement for each register that holds a result, but the Nyquist
-// bin that untangle adds. That result goes to position OUT_POSITION(seat).
+// bin that untangle adds. That result goes OUT_OFFSET after the thread's first.
 #define KEPT (UNTANGLE ? TRANSFORM : OUTPUTS)
-#define OUT_POSITION(s) out_position(s.m, INDEX(LAST_RADIX, s.at.lane))
+#define OUT_OFFSET (INDEX(LAST_RADIX, 0) * OUT_STRIDE)
 #define EACH_OUTPUT(s) \
   EACH_POINT(LAST_RADIX, s.at.lane) \
-  if (SOME_BELOW(LAST_RADIX, OUT_STRIDE, KEPT) && (ALL_BELOW(LAST_RADIX, OUT_STRIDE, KEPT) || OUT_POSITION(s) < KEPT))
+  if (SOME_BELOW(LAST_RADIX, OUT_STRIDE, KEPT) && \
+      (ALL_BELOW(LAST_RADIX, OUT_STRIDE, KEPT) || out_position(s.m, s.at.lane) + OUT_OFFSET < KEPT))

@@ -61,10 +61,11 @@ typedef struct {
 #if FROM_SAMPLES
 #define PARTS (SOURCE == FROM_IQ ? 2 : 1)
 #define NUMBER_SIZE (ENCODING == INT24_SAMPLES ? 3 : 1)
+#define FRAME_SIZE (CHANNELS * PARTS * NUMBER_SIZE)
 
-// read_sample returns one part of a frame's sample, less the format's zero.
-FN float read_sample(Input in, int frame, int part) {
-  DEVICE const Stored *p = in.data + ((i64)frame * (CHANNELS * PARTS) + part) * NUMBER_SIZE;
+// read_sample returns one part of the sample in frame first+offset, less the format's zero.
+FN float read_sample(Input in, int first, int offset, int part) {
+  DEVICE const Stored *p = in.data + (i64)first * FRAME_SIZE + ((i64)offset * FRAME_SIZE + part * NUMBER_SIZE);
 #if ENCODING == INT32_SAMPLES && OFFSET
   // Both pieces are exact in a float, so a small signal on a large zero survives.
   return ((float)(p[0] & ~255) - in.zero_high) + ((float)(p[0] & 255) - in.zero_low);
@@ -94,12 +95,16 @@ FN Input open_input(DEVICE const Stored *src, DEVICE const float *window, DEVICE
   return in;
 }
 
-FN float2 read_point(Input in, int i) {
+// read_point returns point first+offset. The offset is a constant, and is added to each
+// address last, so that it becomes part of the load and takes no register.
+FN float2 read_point(Input in, int first, int offset) {
+  int i = first + offset;
+  (void)i;
 #if SOURCE == FROM_COMPLEX
-  float2 a = in.data[i];
+  float2 a = (in.data + first)[offset];
   return make_float2(a.x, a.y * in.sign);
 #elif SOURCE == FROM_REAL
-  return make_float2(in.data[i], 0.0f);
+  return make_float2((in.data + first)[offset], 0.0f);
 #elif SOURCE == FROM_HERMITIAN
   // This and the next serve inverses, so they give the conjugate.
   bool stored = i <= TRANSFORM / 2;
@@ -113,21 +118,21 @@ FN float2 read_point(Input in, int i) {
   int distance = i < INPUTS - i ? i : INPUTS - i;
   return distance < TRANSFORM ? conjugate(in.tables[CHIRP_TABLE + distance]) : make_float2(0.0f, 0.0f);
 #elif SOURCE == FROM_IQ && ENCODING == FLOAT32_SAMPLES && !OFFSET
-  return ((DEVICE const float2 *)in.data)[(i64)i * CHANNELS] * in.window[i];
+  return ((DEVICE const float2 *)in.data + (i64)first * CHANNELS)[(i64)offset * CHANNELS] * (in.window + first)[offset];
 #elif SOURCE == FROM_IQ
-  return make_float2(read_sample(in, i, 0), read_sample(in, i, 1)) * in.window[i];
+  return make_float2(read_sample(in, first, offset, 0), read_sample(in, first, offset, 1)) * (in.window + first)[offset];
 #elif SOURCE == FROM_SEGMENT
-  return make_float2(read_sample(in, i, 0) * in.window[i], 0.0f);
+  return make_float2(read_sample(in, first, offset, 0) * (in.window + first)[offset], 0.0f);
 #elif SOURCE == FROM_PAIR
-  return make_float2(read_sample(in, i, 0), in.paired ? read_sample(in, i + HOP, 0) : 0.0f) * in.window[i];
-#elif SOURCE == FROM_HALVES
-  // The host pads an odd window with a 0.
-  float2 w = ((DEVICE const float2 *)in.window)[i];
-#if ENCODING == FLOAT32_SAMPLES && CHANNELS == 1 && HOP % 2 == 0 && WINDOW % 2 == 0 && !OFFSET
-  return ((DEVICE const float2 *)in.data)[i] * w;
+  float next = in.paired ? read_sample(in, first, offset + HOP, 0) : 0.0f;
+  return make_float2(read_sample(in, first, offset, 0), next) * (in.window + first)[offset];
+#elif ENCODING == FLOAT32_SAMPLES && CHANNELS == 1 && HOP % 2 == 0 && WINDOW % 2 == 0 && !OFFSET
+  // Halves, in the usual case that one load can fetch.
+  return ((DEVICE const float2 *)in.data + first)[offset] * ((DEVICE const float2 *)in.window + first)[offset];
 #else
-  int second = WINDOW % 2 && 2 * i + 1 == WINDOW ? 2 * i : 2 * i + 1;
-  return make_float2(read_sample(in, 2 * i, 0) * w.x, read_sample(in, second, 0) * w.y);
-#endif
+  // Halves. The host pads an odd window with a 0.
+  int odd = WINDOW % 2 && 2 * i + 1 == WINDOW ? 0 : 1;
+  float2 both = make_float2(read_sample(in, 2 * first, 2 * offset, 0), read_sample(in, 2 * first, 2 * offset + odd, 0));
+  return both * ((DEVICE const float2 *)in.window + first)[offset];
 #endif
 }

@@ -55,12 +55,12 @@ FN void exchange(THREAD float2 *v, SHARED Cell *cells, Place from, Place to, int
     BARRIER();
     EACH_POINT(radix, from.lane) {
       int j = from.lane + b * LANES;
-      cells[from.line * pitch + j / span * (block + pad) + j % span + r * span] = part_of(v[SLOT(radix)], part);
+      (cells + from.line * pitch + j / span * (block + pad) + j % span)[r * span] = part_of(v[SLOT(radix)], part);
     }
     BARRIER();
     EACH_POINT(next, to.lane) {
       int j = to.lane + b * LANES, step = LENGTH / next / block * (block + pad);
-      v[SLOT(next)] = with_part(v[SLOT(next)], part, cells[to.line * pitch + j + j / block * pad + r * step]);
+      v[SLOT(next)] = with_part(v[SLOT(next)], part, (cells + to.line * pitch + j + j / block * pad)[r * step]);
     }
   }
 }
@@ -71,8 +71,8 @@ FN void twiddle(THREAD float2 *v, int lane, int radix, int span, DEVICE const fl
   EACH_POINT(radix, lane) {
     int k = (lane + b * LANES) % span, fine = r % FINE, coarse = r - fine;
     if (span == 1 || r == 0) continue;
-    float2 w = table[((fine ? fine : coarse) - 1) * span + k];
-    if (fine && coarse) w = times(w, table[(coarse - 1) * span + k]);
+    float2 w = (table + k)[((fine ? fine : coarse) - 1) * span];
+    if (fine && coarse) w = times(w, (table + k)[(coarse - 1) * span]);
     v[SLOT(radix)] = times(v[SLOT(radix)], w);
   }
 }
@@ -90,7 +90,7 @@ FN void transform(THREAD float2 *v, SHARED Cell *cells, Place at, Place end, DEV
   exchange(v, cells, at, end, radix, span, next, pad, pitch); \
   at = end;
 #define FILTER(radix) \
-  EACH_POINT(radix, at.lane) v[SLOT(radix)] = conjugate(times(v[SLOT(radix)], tables[filter + INDEX(radix, at.lane)]));
+  EACH_POINT(radix, at.lane) v[SLOT(radix)] = conjugate(times(v[SLOT(radix)], (tables + filter + at.lane)[INDEX(radix, 0)]));
   PASSES
 }
 

@@ -7,8 +7,6 @@
 #include "fft_line.h"
 #include "power_pool.h"
 
-FN float power_of(float2 a) { return a.x * a.x + a.y * a.y; }
-
 // The tables are INOUT only so that the compiler loads them afresh in each turn. Told that
 // they never change, it would hold them in registers, and spill the points.
 DENSE_KERNEL(RESIDENT) power(OUT(float, dst, 0), IN(Stored, src, 1), INOUT(float2, tables, 2), INOUT(float, window, 3),
@@ -31,7 +29,7 @@ DENSE_KERNEL(RESIDENT) power(OUT(float, dst, 0), IN(Stored, src, 1), INOUT(float
   }
   if (!end.live) return;
 
-  DEVICE float *out = dst + (u64)end.transform * OUTPUTS;
-  EACH_OUTPUT(end) out[OUT_POSITION(end)] = pool[SLOT(LAST_RADIX)];
+  DEVICE float *out = dst + (u64)end.transform * OUTPUTS + out_position(end.m, end.at.lane);
+  EACH_OUTPUT(end) out[OUT_OFFSET] = pool[SLOT(LAST_RADIX)];
   if (UNTANGLE && end.at.lane == 0) out[TRANSFORM] = pool[POINTS];
 }

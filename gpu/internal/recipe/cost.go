@@ -29,12 +29,14 @@ func (t Tile) registers(role Role) int {
 		prime = max(prime, largestFactor(radix))
 	}
 	// A prime butterfly holds its inputs and its outputs at once.
-	need := 2*points + 24 + 2*prime
+	need := 2*points + 24 + 2*min(prime, 32)
 	switch {
+	case role.Power && role.Convolve: // At most half of a convolution's points are results.
+		need += points/2 + 8
 	case role.Power:
 		need += points + 4
 	case role.Convolve:
-		need += points - min(points, 16)
+		need += max(8, points-16)
 	}
 	return need
 }
@@ -51,7 +53,7 @@ func (t Tile) work(role Role) float64 {
 	}
 	switch {
 	case role.Convolve:
-		return 2*work + 10
+		return 1.7*work + 10
 	case role.Across:
 		return work + 25
 	}
@@ -63,7 +65,11 @@ func (t Tile) work(role Role) float64 {
 func (t *Tile) fit(role Role, limits Limits, work float64, registers int) bool {
 	bytes := func() int { return t.Lines * t.room() * t.cellBytes() }
 	t.Split = bytes() > limits.SharedBytes
-	if t.points() > mostPoints || t.GroupSize() > min(limits.Threads, 1024) || bytes() > limits.SharedBytes {
+	const fewSpills = 20
+	if t.points() > max(mostPoints, t.Radices[0]) || registers > limits.Registers+fewSpills {
+		return false
+	}
+	if t.GroupSize() > min(limits.Threads, 1024) || bytes() > limits.SharedBytes {
 		return false
 	}
 	warps := ceilDiv(t.GroupSize(), warpSize)
@@ -75,7 +81,10 @@ func (t *Tile) fit(role Role, limits Limits, work float64, registers int) bool {
 		available := unitRegisters / (warpSize * roundUp(warps, 4))
 		work *= 1 + math.Pow(float64(max(0, registers-available))/44, 2)
 	}
-	if t.Split {
+	switch {
+	case t.Split && role.Across:
+		work *= 1.45
+	case t.Split:
 		work *= 1.08
 	}
 	work *= float64(warpSize*warps) / float64(t.GroupSize())

@@ -19,14 +19,26 @@ const (
 	Halves                      // a real segment, two samples to a point
 )
 
+// A Sink is what the last kernel keeps of each result. The numbers are those of
+// shaders/fft.h.
+type Sink int
+
+// The sinks.
+const (
+	Points Sink = iota
+	RealParts
+	Powers
+	PooledPowers // summed, or the largest, over many transforms
+)
+
 // A Job is a recipe with its two ends: what is read, and what is written.
 type Job struct {
 	Recipe
 	Source   Source
+	Sink     Sink
 	Inputs   int  // points that are read; the rest are 0
 	InPitch  int  // elements from one transform's input to the next
 	Outputs  int  // elements that each transform writes
-	RealOut  bool // they are the real parts alone
 	Untangle bool // the points held real numbers in twos, so the spectrum needs sorting out
 
 	Power *signal.PowerJob // nil for a plain transform
@@ -40,7 +52,7 @@ func ComplexFFT(n int, limits Limits) (Job, error) {
 
 // RealFFT returns the job that takes n real numbers to bins 0 to n/2.
 func RealFFT(n int, limits Limits) (Job, error) {
-	if r, ok := halved(n, false, limits); ok {
+	if r, ok := halved(n, limits); ok {
 		return Job{Recipe: r, Source: Complex, Inputs: n / 2, InPitch: n / 2, Outputs: n/2 + 1, Untangle: true}, nil
 	}
 	r, err := New(n, false, limits)
@@ -54,23 +66,26 @@ func RealInverse(n int, limits Limits) (Job, error) {
 		return Job{Recipe: r, Source: Tangled, Inputs: n / 2, InPitch: n/2 + 1, Outputs: n / 2}, err
 	}
 	r, err := New(n, false, limits)
-	return Job{Recipe: r, Source: Hermitian, Inputs: n, InPitch: n/2 + 1, Outputs: n, RealOut: true}, err
+	return Job{Recipe: r, Source: Hermitian, Inputs: n, InPitch: n/2 + 1, Outputs: n, Sink: RealParts}, err
 }
 
 // halved returns the recipe for n real numbers taken two to a point, if one
 // threadgroup holds them all and so can untangle the result.
-func halved(n int, power bool, limits Limits) (Recipe, bool) {
+func halved(n int, limits Limits) (Recipe, bool) {
 	if n%2 != 0 {
 		return Recipe{}, false
 	}
-	r, err := New(n/2, power, limits)
+	r, err := New(n/2, true, limits) // Mirror images take registers, as sums do.
 	return r, err == nil && len(r.Tiles) == 1
 }
 
 // Power returns the job that makes power spectra.
 func Power(job signal.PowerJob, limits Limits) (Job, error) {
 	r, err := New(job.Size, true, limits)
-	j := Job{Recipe: r, Source: Segment, Inputs: len(job.Window), Outputs: job.Bins(), Power: &job}
+	j := Job{Recipe: r, Source: Segment, Sink: Powers, Inputs: len(job.Window), Outputs: job.Bins(), Power: &job}
+	if job.Pool != 1 {
+		j.Sink = PooledPowers
+	}
 	if job.Format.Complex {
 		j.Source = IQ
 		return j, err
@@ -80,7 +95,7 @@ func Power(job signal.PowerJob, limits Limits) (Job, error) {
 	// be of one row, and the mirroring costs a launch, so the row should be long.
 	const longRow = 16
 	canPair := !job.Max && job.Pool%2 == 0
-	half, canHalve := halved(job.Size, true, limits)
+	half, canHalve := halved(job.Size, limits)
 	worthPairing := (job.Pool == 0 || job.Pool >= longRow) && len(r.Tiles) == 1
 	switch {
 	case canPair && (worthPairing || !canHalve):

@@ -37,6 +37,10 @@ const (
 	turnAfter
 )
 
+// longTables is the length of a convolution from which its tables drop out of the
+// cache between one transform and the next, unless several advance together.
+const longTables = 1 << 19
+
 // A step is a tile's place in a program.
 type step struct {
 	tile     Tile
@@ -101,7 +105,7 @@ func (s step) stage(points int, t *tables) Stage {
 		inAcross = outAcross // Without an exchange, points stay with their threads.
 	}
 	spread, interleave := points/tile.Length, 1
-	if t.padded > 0 && spread > 1 && spread%tile.Lines == 0 {
+	if t.padded >= longTables && spread%tile.Lines == 0 {
 		interleave = 8
 	}
 	passes, last, pitch := s.passes(inAcross, outAcross, t)
@@ -115,7 +119,7 @@ func (s step) stage(points int, t *tables) Stage {
 			"SPREAD": spread, "INTERLEAVE": interleave, "CONVOLVE": flag(s.convolve), "STRIDE": s.stride, "TURN": s.turn, "REORDER": s.reorder,
 			"IN_ACROSS": flag(inAcross), "OUT_ACROSS": flag(outAcross),
 			"SOURCE": int(Complex), "INPUTS": points, "IN_PITCH": points, "CHIRP_IN": 0,
-			"OUTPUTS": points, "REAL_OUT": 0, "CHIRP_OUT": 0, "UNTANGLE": 0,
+			"OUTPUTS": points, "SINK": int(Points), "CHIRP_OUT": 0, "UNTANGLE": 0,
 			"TRANSFORM": points, "CHIRP_TABLE": 0, "UNTANGLE_TABLE": 0,
 		},
 	}
@@ -191,9 +195,9 @@ func (j Job) defineSource(d map[string]int, t *tables) {
 
 func (j Job) defineSink(stage *Stage, t *tables) {
 	d := stage.Defines
-	d["OUTPUTS"], d["REAL_OUT"], d["CHIRP_OUT"], d["UNTANGLE"] = j.Outputs, flag(j.RealOut), flag(j.Padded > 0), flag(j.Untangle)
+	d["OUTPUTS"], d["SINK"], d["CHIRP_OUT"], d["UNTANGLE"] = j.Outputs, int(j.Sink), flag(j.Padded > 0), flag(j.Untangle)
 	t.define(d)
-	if p := j.Power; p != nil {
+	if p := j.Power; j.Sink == PooledPowers {
 		stage.Kernel, d["CHANNELS"], d["MAXIMUM"] = "power", p.Format.Channels, flag(p.Max)
 	}
 }

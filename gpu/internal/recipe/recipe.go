@@ -19,6 +19,7 @@ import (
 type Limits struct {
 	Threads     int
 	SharedBytes int // threadgroup memory
+	Registers   int // of one thread
 }
 
 // A Recipe is the way to transform one length.
@@ -49,7 +50,8 @@ type tileKey struct {
 func New(n int, power bool, limits Limits) (Recipe, error) {
 	p := planner{limits, power, map[tileKey]Tile{}}
 	best := p.split(n, false, math.Inf(1))
-	if best.Tiles == nil {
+	// A large prime radix may cost more than a convolution.
+	if best.Tiles == nil || !smooth(n, largestComposite) {
 		for _, padded := range paddings(n) {
 			if r := p.split(padded, true, best.Cost); r.Tiles != nil {
 				best, best.Padded = r, padded
@@ -91,16 +93,16 @@ func (p *planner) split(n int, convolve bool, limit float64) Recipe {
 		if p.power {
 			trips -= 1 - powerTrip
 		}
-		return best.Cost > trips*tripCost*float64(n) && (best.Tiles == nil || n > largestRadix)
+		return best.Cost > trips*tripCost*float64(n) && (best.Tiles == nil || n > largestComposite)
 	}
-	if !smooth(n) {
+	if !smooth(n, largestPrime) {
 		return best
 	}
 	try(n)
 	// Very uneven sides never win, and there can be thousands of them.
 	sides := divisors(n, longestSide)
 	for _, a := range sides {
-		if b := n / a; worthTrying(2) && (convolve || max(a, b) <= largestRadix*min(a, b)) {
+		if b := n / a; worthTrying(2) && (convolve || max(a, b) <= largestPrime*min(a, b)) {
 			try(a, b)
 		}
 	}
@@ -152,9 +154,9 @@ func (p *planner) cover(n int, lengths []int, convolve bool) (tiles []Tile, cost
 	return tiles, cost * float64(n)
 }
 
-// smooth reports whether every prime factor of n can be a radix.
-func smooth(n int) bool {
-	for f := 2; f <= largestRadix; f++ {
+// smooth reports whether every prime factor of n is at most limit.
+func smooth(n, limit int) bool {
+	for f := 2; f <= limit; f++ {
 		for n%f == 0 {
 			n /= f
 		}

@@ -6,10 +6,11 @@ import (
 )
 
 const (
-	largestRadix = 32
-	longestSide  = 4096    // of a matrix's columns
-	longestLine  = 1 << 15 // no threadgroup has the registers for more
-	mostPoints   = 40      // in one thread's registers
+	largestComposite = 32 // of the radices
+	largestPrime     = 61
+	longestSide      = 4096    // of a matrix's columns
+	longestLine      = 1 << 15 // no threadgroup has the registers for more
+	mostPoints       = 40      // in one thread's registers, unless one butterfly has more
 )
 
 // A Role is what a tile does besides transforming its lines.
@@ -100,7 +101,7 @@ func factorings(n int) [][]int {
 			found = append(found, slices.Clone(radices))
 		}
 		for r := min(top, rest); left > 0 && r > 1 && (left > 1 || r == rest); r-- {
-			if rest%r == 0 {
+			if rest%r == 0 && (r <= largestComposite || largestFactor(r) == r) {
 				extend(append(radices, r), rest/r, r, left-1)
 			}
 		}
@@ -108,7 +109,7 @@ func factorings(n int) [][]int {
 	const mostPasses = 6
 	for passes := 1; passes <= mostPasses; passes++ {
 		enough := len(found) > 0
-		extend(nil, n, largestRadix, passes)
+		extend(nil, n, largestPrime, passes)
 		if enough {
 			break
 		}
