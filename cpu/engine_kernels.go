@@ -41,7 +41,7 @@ type tensorKernels[T tensor.Element] struct {
 }
 
 func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
-	v, samples := kernel.NewTensor[F](isa), toolkitOf[F](isa).samples
+	v := kernel.NewTensor[F](isa)
 	k := &tensorKernels[F]{
 		lanes: v.Lanes, stream: v.Stream, evens: v.Evens, backward: v.Backward,
 		sum: v.Sum, largest: v.Largest, smallest: v.Smallest,
@@ -51,9 +51,9 @@ func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 	k.steps = [tensor.NumOps]stepKernel[F]{
 		tensor.OpNeg: v.Neg, tensor.OpAbs: v.Abs, tensor.OpSquare: v.Square, tensor.OpReLU: v.ReLU,
 		tensor.OpHeaviside: v.Heaviside, tensor.OpSqrt: v.Sqrt, tensor.OpExp: v.Exp, tensor.OpLog: v.Log,
-		tensor.OpSin:  anyAngle(v.Sin, math.Sin, samples),
-		tensor.OpCos:  anyAngle(v.Cos, math.Cos, samples),
-		tensor.OpTan:  anyAngle(v.Tan, math.Tan, samples),
+		tensor.OpSin:  anyAngle(v.Sin, math.Sin, v),
+		tensor.OpCos:  anyAngle(v.Cos, math.Cos, v),
+		tensor.OpTan:  anyAngle(v.Tan, math.Tan, v),
 		tensor.OpSinh: v.Sinh, tensor.OpCosh: v.Cosh, tensor.OpTanh: v.Tanh, tensor.OpSigmoid: v.Sigmoid,
 		tensor.OpDB: v.DB, tensor.OpPowerDB: v.PowerDB,
 		tensor.OpAdd: v.Add, tensor.OpSub: v.Sub, tensor.OpMul: v.Mul, tensor.OpDiv: v.Div,
@@ -66,10 +66,10 @@ func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 
 // anyAngle extends a trigonometric kernel, which may be nil, to all arguments.
 // Where some are too large for it, package math does the work.
-func anyAngle[F kernel.Float](fast stepKernel[F], exact func(float64) float64, samples *kernel.Samples[F]) stepKernel[F] {
+func anyAngle[F kernel.Float](fast stepKernel[F], exact func(float64) float64, v *kernel.Tensor[F]) stepKernel[F] {
 	return func(dst, x, y, soon *F, vectors, yStep int) {
-		out, in := unsafe.Slice(dst, vectors*samples.Lanes), unsafe.Slice(x, vectors*samples.Lanes)
-		if fast != nil && anglesFit(out[:samples.Lanes], in, samples) {
+		out, in := unsafe.Slice(dst, vectors*v.Lanes), unsafe.Slice(x, vectors*v.Lanes)
+		if fast != nil && anglesFit(out[:v.Lanes], in, v) {
 			fast(dst, x, y, soon, vectors, yStep)
 			return
 		}
@@ -80,10 +80,11 @@ func anyAngle[F kernel.Float](fast stepKernel[F], exact func(float64) float64, s
 }
 
 // anglesFit borrows one vector of memory, which may be the start of angles.
-func anglesFit[F kernel.Float](borrowed, angles []F, samples *kernel.Samples[F]) bool {
+func anglesFit[F kernel.Float](borrowed, angles []F, v *kernel.Tensor[F]) bool {
 	var saved [maxLanes]F
 	copy(saved[:], borrowed)
-	samples.Peak(&borrowed[0], &angles[0], len(angles)/len(borrowed))
+	vectors := len(angles) / v.Lanes
+	v.Widest(&borrowed[0], &angles[0], vectors/4, vectors%4)
 	fit := true
 	for _, peak := range borrowed {
 		fit = fit && peak <= kernel.MaxAngle

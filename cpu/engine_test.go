@@ -1,10 +1,14 @@
 package cpu
 
 import (
+	"cmp"
+	"errors"
+	"slices"
 	"testing"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
 	"github.com/spectrum/spectrum/internal/tensortest"
+	"github.com/spectrum/spectrum/signal/tensor"
 )
 
 func TestEngine(t *testing.T) {
@@ -14,3 +18,50 @@ func TestEngine(t *testing.T) {
 }
 
 func TestRowSearch(t *testing.T) { tensortest.RunSearch(t, New(Threads(3)).Engine()) }
+
+// TestEngineStreamsLargeResults writes past the caches, at an offset that is not a cache line's.
+func TestEngineStreamsLargeResults(t *testing.T) {
+	const n = streamBytes/4 + 77
+	e, values, results := New().Engine(), make([]int32, n), make([]int32, n+6)
+	for i := range values {
+		values[i] = int32(i)
+	}
+	x, err1 := tensor.Wrap(e, values)
+	dst, err2 := tensor.Wrap(e, results[3:n+3])
+	if err := errors.Join(err1, err2, tensor.Add(dst, x, x.Flip(0))); err != nil {
+		t.Fatal(err)
+	}
+	if want := slices.Concat([]int32{0, 0, 0}, slices.Repeat([]int32{n - 1}, n), []int32{0, 0, 0}); !slices.Equal(results, want) {
+		t.Errorf("the results start %v and end %v", results[:20], results[n-14:])
+	}
+}
+
+func TestEngineReusesItsMemory(t *testing.T) {
+	e, block := New(Threads(2)).Engine(), make([]float32, 1<<17)
+	x, err1 := tensor.Wrap(e, block)
+	dst, err2 := tensor.New(e, tensor.Float32, 256, 256)
+	if err := errors.Join(err1, err2); err != nil {
+		t.Fatal(err)
+	}
+	allocations := testing.AllocsPerRun(10, func() {
+		m := x.Reshape(256, 512)
+		err := cmp.Or(
+			tensor.Upload(x, block),
+			tensor.Apply(x, x, tensor.OpMul.By(4), tensor.OpTanh.Step()),
+			tensor.Sub(dst, m.Slice(1, 0, 256), m.Slice(1, 256, 512)),
+			tensor.MatMul(dst, m, m.Transpose()),
+			tensor.Sum(dst.Index(0, 0), m, 1),
+			tensor.Download(block, x),
+		)
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+	if allocations > 0 {
+		t.Errorf("a block of work allocates %v times", allocations)
+	}
+}
+
+func TestEngineServesManyGoroutines(t *testing.T) {
+	tensortest.RunConcurrent(t, New(Threads(3)).Engine())
+}

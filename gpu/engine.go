@@ -13,7 +13,8 @@ import (
 // engine runs tensor jobs on one queue of a device. It touches the device only
 // when it is first used.
 type engine struct {
-	device *Device
+	device  *Device
+	tilings []tiling
 
 	mu       sync.Mutex // guards the rest, and keeps the launches of one job together
 	queue    *Queue
@@ -25,7 +26,9 @@ type engine struct {
 	products map[productVariant]*Kernel
 }
 
-func newEngine(d *Device) *engine { return &engine{device: d, products: map[productVariant]*Kernel{}} }
+func newEngine(d *Device) *engine {
+	return &engine{device: d, tilings: productTilings(), products: map[productVariant]*Kernel{}}
+}
 
 // Close frees the engine's own memory. That of its tensors goes with the device.
 func (e *engine) Close() {

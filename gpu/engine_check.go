@@ -24,15 +24,15 @@ func init() {
 
 func tensorVariants(info DeviceInfo) []Program {
 	programs := []Program{mapProgram(info), reduceProgram(info), pickProgram(info)}
-	for _, t := range tilings {
-		programs = append(programs, productVariant{tiling: t}.program(), productVariant{tiling: t, whole: true}.program())
+	for i, t := range productTilings() {
+		programs = append(programs, productVariant{t, i == 1}.program())
 	}
 	return programs
 }
 
 // checkTensors runs each of the engine's kernels on a matrix x with x[i][j] = (i - j)/4.
 func checkTensors(_ context.Context, d *Device) error {
-	const rows, columns = 5, 12
+	const rows, columns = 33, 36 // one whole tile of the product, and three partial ones
 	entry := func(i, j int) float64 { return float64(i-j) / 4 }
 	values := make([]float32, rows*columns)
 	for i := range values {
@@ -64,8 +64,8 @@ func checkTensors(_ context.Context, d *Device) error {
 		return nil
 	}
 	return errors.Join(
-		expect("sigmoid", tensor.Apply(y, x, tensor.OpMul.By(20), tensor.OpSigmoid.Step()), y,
-			func(i int) float64 { return 1 / (1 + math.Exp(-20*float64(values[i]))) }),
+		expect("sigmoid", tensor.Apply(y, x, tensor.OpMul.By(8), tensor.OpSigmoid.Step()), y,
+			func(i int) float64 { return 1 / (1 + math.Exp(-8*float64(values[i]))) }),
 		expect("magnitude", tensor.Magnitude(vector, x.Slice(1, 0, 2)), vector,
 			func(i int) float64 { return math.Hypot(entry(i, 0), entry(i, 1)) }),
 		expect("sum", tensor.Sum(vector, x, 1), vector,

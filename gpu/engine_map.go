@@ -8,7 +8,8 @@ import (
 )
 
 // mapQuads is how many groups of four elements a thread takes through a chain.
-var mapQuads = 2
+// More would spread the cost of choosing each step further, but take more registers.
+const mapQuads = 2
 
 // mapSteps is a job's steps, and one more that loads the first input.
 const mapSteps = tensor.MaxSteps + 1

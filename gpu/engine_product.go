@@ -11,17 +11,17 @@ type tiling struct {
 	m, n, k       int // of a group's tile
 	rows, columns int // of a thread's sums
 	resident      int // groups that should fit in one compute unit
-	fixed         int
 }
 
-// tilings runs from the fastest on a large product to the one that any device can run.
-var tilings = []tiling{{128, 128, 8, 8, 8, 2, 0}, {64, 64, 16, 4, 4, 2, 0}, {32, 32, 8, 4, 4, 1, 0}}
+// productTilings runs from the fastest on a large product to the one that any device can run.
+func productTilings() []tiling {
+	return []tiling{{128, 128, 8, 8, 8, 2}, {64, 64, 16, 8, 4, 4}, {32, 32, 8, 4, 4, 1}}
+}
 
 // A productVariant is all that a product kernel is compiled for.
 type productVariant struct {
 	tiling
 	whole bool
-	a, b  uint32
 }
 
 func (v productVariant) program() Program {
@@ -31,7 +31,6 @@ func (v productVariant) program() Program {
 		Defines: Defines{
 			"TILE_M": v.m, "TILE_N": v.n, "TILE_K": v.k, "ROWS": v.rows, "COLUMNS": v.columns,
 			"RESIDENT": v.resident, "WHOLE": int(flagWord(v.whole)),
-			"ALIGNED": v.fixed, "A_ALONG_K": int(v.a), "B_ALONG_K": int(v.b),
 		},
 	}
 }
@@ -91,18 +90,17 @@ func (e *engine) Product(job tensor.ProductJob) error {
 	})
 }
 
+// leastTiles stands in for the units of a device that has few, or does not count them.
+const leastTiles = 32
+
 // productKernel returns the first tiling that fits the device and keeps all its units busy.
 func (e *engine) productKernel(job *tensor.ProductJob) (kernel *Kernel, t tiling, err error) {
-	for i, t := range tilings {
-		last := i == len(tilings)-1
-		if !last && (min(job.M, job.N) < t.m || job.M/t.m*(job.N/t.n) < e.device.info.Units/2) {
+	for i, t := range e.tilings {
+		tiles, last := job.M/t.m*(job.N/t.n), i == len(e.tilings)-1
+		if !last && tiles < max(e.device.info.Units, leastTiles) {
 			continue
 		}
 		variant := productVariant{tiling: t, whole: job.Dst.Type == tensor.Int32}
-		if t.fixed != 0 {
-			variant.a = newProductFactor(&job.A, job.M, job.A.Strides[0], 0, job.A.Strides[1]).alongK
-			variant.b = newProductFactor(&job.B, job.N, job.B.Strides[1], 0, job.B.Strides[0]).alongK
-		}
 		if kernel = e.products[variant]; kernel != nil {
 			return kernel, t, nil
 		}

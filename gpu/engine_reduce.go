@@ -29,7 +29,7 @@ const (
 
 // laneLength is the most values that one thread combines. It keeps the rounding
 // error of a sum small, and gives a large job many groups.
-var laneLength = 64
+const laneLength = 64
 
 const (
 	reduceBatch = 8  // values that a thread loads at once

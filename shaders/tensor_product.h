@@ -98,15 +98,26 @@ FN void multiply_slabs(THREAD Value *sums, SHARED const Value *a_slab, SHARED co
   }
 }
 
+// Stores the fetched slabs on one side of threadgroup memory, starts fetching the
+// next, and multiplies. Sides alternate, so one barrier for each slab is enough.
+#define TAKE_SLAB(inside)                                         \
+  {                                                               \
+    SHARED Value *a_slab = a_slabs + side * SLAB(TILE_M);         \
+    SHARED Value *b_slab = b_slabs + side * SLAB(TILE_N);         \
+    stash(a_slab, a_quads, fa.along_k, TILE_M, id);               \
+    stash(b_slab, b_quads, fb.along_k, TILE_N, id);               \
+    fetch(a_quads, a, fa, top, TILE_M, next, depth, id, inside);  \
+    fetch(b_quads, b, fb, left, TILE_N, next, depth, id, inside); \
+    BARRIER();                                                    \
+    multiply_slabs(sums, a_slab + row, b_slab + column);          \
+  }
+
 DENSE_KERNEL(RESIDENT)
 tensor_product(INOUT(Value, c, 0), INOUT(Value, a, 1), INOUT(Value, b, 2), PARAMS(ProductParams, p, 3)) {
   SHARED_POOL(Value, a_slabs);
   SHARED Value *b_slabs = a_slabs + 2 * SLAB(TILE_M);
   Factor fa = p.a, fb = p.b;
   uint id = LOCAL_ID, depth = p.depth;
-#if ALIGNED
-  fa.along_k = A_ALONG_K, fb.along_k = B_ALONG_K;
-#endif
 
   uint tile = p.first_tile + GROUP_ID, across = (fb.lines + TILE_N - 1u) / TILE_N;
   uint top = tile / across * TILE_M, left = tile % across * TILE_N;
@@ -121,21 +132,10 @@ tensor_product(INOUT(Value, c, 0), INOUT(Value, a, 1), INOUT(Value, b, 2), PARAM
   fetch(a_quads, a, fa, top, TILE_M, 0u, depth, id, false);
   fetch(b_quads, b, fb, left, TILE_N, 0u, depth, id, false);
 
-  NO_UNROLL for (uint next = TILE_K, side = 0; next < depth + TILE_K; next += TILE_K, side ^= 1u) {
-    SHARED Value *a_slab = a_slabs + side * SLAB(TILE_M);
-    SHARED Value *b_slab = b_slabs + side * SLAB(TILE_N);
-    stash(a_slab, a_quads, fa.along_k, TILE_M, id);
-    stash(b_slab, b_quads, fb.along_k, TILE_N, id);
-    BARRIER();
-    if (a_inside && b_inside && next + TILE_K <= depth) {
-      fetch(a_quads, a, fa, top, TILE_M, next, depth, id, true);
-      fetch(b_quads, b, fb, left, TILE_N, next, depth, id, true);
-    } else {
-      fetch(a_quads, a, fa, top, TILE_M, next, depth, id, false);
-      fetch(b_quads, b, fb, left, TILE_N, next, depth, id, false);
-    }
-    multiply_slabs(sums, a_slab + row, b_slab + column);
-  }
+  // Two loops, so that the one which does nearly all the work checks no edge.
+  uint next = TILE_K, side = 0;
+  NO_UNROLL for (; a_inside && b_inside && next + TILE_K <= depth; next += TILE_K, side ^= 1u) TAKE_SLAB(true)
+  NO_UNROLL for (; next < depth + TILE_K; next += TILE_K, side ^= 1u) TAKE_SLAB(false)
 
   UNROLL for (uint i = 0; i < ROWS; i++) {
     uint y = top + row + i / 4u * ROW_GAP + i % 4u;

@@ -36,7 +36,7 @@ func main() {
 		} else if backend, err := gpu.Open(name, 0); err != nil {
 			fmt.Printf("Not timed: %v\n", err)
 		} else {
-			compare(backend, "torch", 10, []int{4096, 16384})
+			compare(backend, "torch", 30, []int{4096, 16384})
 		}
 	}
 }

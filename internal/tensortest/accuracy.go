@@ -40,25 +40,30 @@ func (c *trial) anywhere() float64 {
 }
 
 func checkAccuracy(c *trial, op tensor.Op) {
-	n := 30_000
+	n := 20_000
 	if testing.Short() {
 		n = 3000
 	}
 	c.dense = true
-	dst, x, y := c.array(n), c.arrayOf(c.typ, c.anywhere, []int{n}), c.arrayOf(c.typ, c.anywhere, []int{n})
-	step := op.Step()
-	if op.Binary() {
-		step = op.With(y.Tensor)
-	}
-	c.must(tensor.Apply(dst.Tensor, x.Tensor, step))
-	c.expectStep(dst, op, func(i []int) (float64, float64) { return x.at(i...), y.at(i...) })
-
-	if c.typ == tensor.Float32 && op >= tensor.OpSin && op <= tensor.OpTan {
-		// The floats nearest to multiples of π/2 leave the least after reduction.
-		turn := 0.0
-		x = c.arrayOf(c.typ, func() float64 { turn++; return float64(float32(turn * math.Pi / 2)) }, []int{n})
+	dst := c.array(n)
+	sweep := func(draw func() float64) {
+		x, y, step := c.arrayOf(c.typ, draw, []int{n}), c.arrayOf(c.typ, draw, []int{n}), op.Step()
+		if op.Binary() {
+			step = op.With(y.Tensor)
+		}
 		c.must(tensor.Apply(dst.Tensor, x.Tensor, step))
-		c.expectStep(dst, op, func(i []int) (float64, float64) { return x.at(i...), 0 })
+		c.expectStep(dst, op, func(i []int) (float64, float64) { return x.at(i...), y.at(i...) })
+	}
+	sweep(c.anywhere)
+	if op < tensor.OpSin || op > tensor.OpTan {
+		return
+	}
+	// One huge angle may send its neighbours down another path, so these come apart.
+	sweep(func() float64 { return math.Mod(c.anywhere(), 1<<20) })
+	sweep(func() float64 { return -math.Abs(c.anywhere()) })
+	if turn := 0.0; c.typ == tensor.Float32 {
+		// The floats nearest to multiples of π/2 leave the least after reduction.
+		sweep(func() float64 { turn++; return float64(float32(turn * math.Pi / 2)) })
 	}
 }
 

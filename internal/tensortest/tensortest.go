@@ -49,3 +49,28 @@ func Run(t *testing.T, e tensor.Engine) {
 		}
 	}
 }
+
+// RunConcurrent checks that goroutines can share an engine.
+func RunConcurrent(t *testing.T, e tensor.Engine) {
+	for seed := range uint64(4) {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			c := &trial{T: t, Rand: rand.New(rand.NewPCG(seed, 0)), engine: e}
+			defer c.close()
+			for range 5 {
+				checkChain(c)
+				checkSums(c, []int{3, 20_000}, 1)
+				checkPick(c, []int{30, 5}, 1)
+				checkGemm(c, 9, 20, 7)
+			}
+		})
+	}
+}
+
+// RunProducts checks only float32 matrix products, large enough to hold whole and partial tiles.
+func RunProducts(t *testing.T, e tensor.Engine) {
+	c := &trial{T: t, Rand: rand.New(rand.NewPCG(1, 0)), engine: e}
+	defer c.close()
+	checkGemm(c, 131, 257, 35)
+	c.checkDenseProducts(260, 132, 52)
+}

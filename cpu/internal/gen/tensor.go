@@ -59,6 +59,7 @@ func tensorFamily() ir.Family {
 			fold("Dot", "the sum of x*y", 0, (*ir.Kernel).Add, true),
 			fold("Largest", "the largest x, skipping NaN,", math.Inf(-1), larger, false),
 			fold("Smallest", "the smallest x, skipping NaN,", math.Inf(1), smaller, false),
+			fold("Widest", "the largest |x|, skipping NaN,", 0, func(k *ir.Kernel, x, y *ir.Vec) *ir.Vec { return larger(k, k.Abs(x), y) }, false),
 
 			{Name: "Evens", Describe: evens, Doc: "copies the first of each pair of floats from x to dst."},
 			{Name: "Backward", Describe: backward, Doc: "copies floats to dst from x and the ones before it."},

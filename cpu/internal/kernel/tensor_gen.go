@@ -115,6 +115,9 @@ type Tensor[F Float] struct {
 	// Smallest sets the vector at dst to the smallest x, skipping NaN, in each lane of 4*quads+rest vectors.
 	Smallest func(dst *F, x *F, quads int, rest int)
 
+	// Widest sets the vector at dst to the largest |x|, skipping NaN, in each lane of 4*quads+rest vectors.
+	Widest func(dst *F, x *F, quads int, rest int)
+
 	// Evens copies the first of each pair of floats from x to dst.
 	Evens func(dst *F, x *F, vectors int)
 
@@ -230,6 +233,7 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 	if s, ok := any(s).(*Tensor[float64]); ok {
 		s.Smallest = tensorSmallestF64[float64]
 	}
+	s.Widest = tensorWidest[F]
 	s.Evens = tensorEvens[F]
 	s.Backward = tensorBackward[F]
 	s.AddScaled = tensorAddScaled[F]
@@ -1551,6 +1555,58 @@ func tensorSmallestF64[F Float](dst *F, x *F, quads int, rest int) {
 	v31 := mask[F](v30 >= v28)
 	v32 := blend(v31, v28, v30)
 	*at[F](unsafe.Pointer(dst), i1) = v32
+}
+
+func tensorWidest[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := F(0)
+	v7 := F(0)
+	v8 := F(0)
+	v9 := F(0)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v12 := abs(v11)
+		v13 := mask[F](v12 >= v6)
+		v14 := blend(v13, v12, v6)
+		v6 = v14
+		v15 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v16 := abs(v15)
+		v17 := mask[F](v16 >= v7)
+		v18 := blend(v17, v16, v7)
+		v7 = v18
+		v19 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v20 := abs(v19)
+		v21 := mask[F](v20 >= v8)
+		v22 := blend(v21, v20, v8)
+		v8 = v22
+		v23 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v24 := abs(v23)
+		v25 := mask[F](v24 >= v9)
+		v26 := blend(v25, v24, v9)
+		v9 = v26
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i27 := rest
+	for range i27 {
+		v28 := *at[F](unsafe.Pointer(x), i2)
+		v29 := abs(v28)
+		v30 := mask[F](v29 >= v6)
+		v31 := blend(v30, v29, v6)
+		v6 = v31
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v32 := abs(v6)
+	v33 := mask[F](v32 >= v7)
+	v34 := blend(v33, v32, v7)
+	v35 := abs(v8)
+	v36 := mask[F](v35 >= v9)
+	v37 := blend(v36, v35, v9)
+	v38 := abs(v34)
+	v39 := mask[F](v38 >= v37)
+	v40 := blend(v39, v38, v37)
+	*at[F](unsafe.Pointer(dst), i1) = v40
 }
 
 func tensorEvens[F Float](dst *F, x *F, vectors int) {

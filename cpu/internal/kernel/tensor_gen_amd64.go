@@ -41,6 +41,7 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Dot = tensorDotAVX2F32
 		s.Largest = tensorLargestAVX2F32
 		s.Smallest = tensorSmallestAVX2F32
+		s.Widest = tensorWidestAVX2F32
 		s.Evens = tensorEvensAVX2F32
 		s.Backward = tensorBackwardAVX2F32
 		s.Stream = tensorStreamAVX2F32
@@ -84,6 +85,7 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Dot = tensorDotAVX2F64
 		s.Largest = tensorLargestAVX2F64
 		s.Smallest = tensorSmallestAVX2F64
+		s.Widest = tensorWidestAVX2F64
 		s.Evens = tensorEvensAVX2F64
 		s.Backward = tensorBackwardAVX2F64
 		s.Stream = tensorStreamAVX2F64
@@ -127,6 +129,7 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Dot = tensorDotAVX512F32
 		s.Largest = tensorLargestAVX512F32
 		s.Smallest = tensorSmallestAVX512F32
+		s.Widest = tensorWidestAVX512F32
 		s.Evens = tensorEvensAVX512F32
 		s.Backward = tensorBackwardAVX512F32
 		s.Stream = tensorStreamAVX512F32
@@ -170,6 +173,7 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Dot = tensorDotAVX512F64
 		s.Largest = tensorLargestAVX512F64
 		s.Smallest = tensorSmallestAVX512F64
+		s.Widest = tensorWidestAVX512F64
 		s.Evens = tensorEvensAVX512F64
 		s.Backward = tensorBackwardAVX512F64
 		s.Stream = tensorStreamAVX512F64
@@ -214,6 +218,7 @@ func tensorSumAVX2F32(dst *float32, x *float32, quads int, rest int)
 func tensorDotAVX2F32(dst *float32, x *float32, y *float32, quads int, rest int)
 func tensorLargestAVX2F32(dst *float32, x *float32, quads int, rest int)
 func tensorSmallestAVX2F32(dst *float32, x *float32, quads int, rest int)
+func tensorWidestAVX2F32(dst *float32, x *float32, quads int, rest int)
 func tensorEvensAVX2F32(dst *float32, x *float32, vectors int)
 func tensorBackwardAVX2F32(dst *float32, x *float32, vectors int)
 func tensorStreamAVX2F32(dst *float32, x *float32, soon *float32, vectors int)
@@ -255,6 +260,7 @@ func tensorSumAVX2F64(dst *float64, x *float64, quads int, rest int)
 func tensorDotAVX2F64(dst *float64, x *float64, y *float64, quads int, rest int)
 func tensorLargestAVX2F64(dst *float64, x *float64, quads int, rest int)
 func tensorSmallestAVX2F64(dst *float64, x *float64, quads int, rest int)
+func tensorWidestAVX2F64(dst *float64, x *float64, quads int, rest int)
 func tensorEvensAVX2F64(dst *float64, x *float64, vectors int)
 func tensorBackwardAVX2F64(dst *float64, x *float64, vectors int)
 func tensorStreamAVX2F64(dst *float64, x *float64, soon *float64, vectors int)
@@ -296,6 +302,7 @@ func tensorSumAVX512F32(dst *float32, x *float32, quads int, rest int)
 func tensorDotAVX512F32(dst *float32, x *float32, y *float32, quads int, rest int)
 func tensorLargestAVX512F32(dst *float32, x *float32, quads int, rest int)
 func tensorSmallestAVX512F32(dst *float32, x *float32, quads int, rest int)
+func tensorWidestAVX512F32(dst *float32, x *float32, quads int, rest int)
 func tensorEvensAVX512F32(dst *float32, x *float32, vectors int)
 func tensorBackwardAVX512F32(dst *float32, x *float32, vectors int)
 func tensorStreamAVX512F32(dst *float32, x *float32, soon *float32, vectors int)
@@ -337,6 +344,7 @@ func tensorSumAVX512F64(dst *float64, x *float64, quads int, rest int)
 func tensorDotAVX512F64(dst *float64, x *float64, y *float64, quads int, rest int)
 func tensorLargestAVX512F64(dst *float64, x *float64, quads int, rest int)
 func tensorSmallestAVX512F64(dst *float64, x *float64, quads int, rest int)
+func tensorWidestAVX512F64(dst *float64, x *float64, quads int, rest int)
 func tensorEvensAVX512F64(dst *float64, x *float64, vectors int)
 func tensorBackwardAVX512F64(dst *float64, x *float64, vectors int)
 func tensorStreamAVX512F64(dst *float64, x *float64, soon *float64, vectors int)

@@ -41,6 +41,7 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Dot = tensorDotNEONF32
 		s.Largest = tensorLargestNEONF32
 		s.Smallest = tensorSmallestNEONF32
+		s.Widest = tensorWidestNEONF32
 		s.Evens = tensorEvensNEONF32
 		s.Backward = tensorBackwardNEONF32
 		s.AddScaled = tensorAddScaledNEONF32
@@ -83,6 +84,7 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Dot = tensorDotNEONF64
 		s.Largest = tensorLargestNEONF64
 		s.Smallest = tensorSmallestNEONF64
+		s.Widest = tensorWidestNEONF64
 		s.Evens = tensorEvensNEONF64
 		s.Backward = tensorBackwardNEONF64
 		s.AddScaled = tensorAddScaledNEONF64
@@ -126,6 +128,7 @@ func tensorSumNEONF32(dst *float32, x *float32, quads int, rest int)
 func tensorDotNEONF32(dst *float32, x *float32, y *float32, quads int, rest int)
 func tensorLargestNEONF32(dst *float32, x *float32, quads int, rest int)
 func tensorSmallestNEONF32(dst *float32, x *float32, quads int, rest int)
+func tensorWidestNEONF32(dst *float32, x *float32, quads int, rest int)
 func tensorEvensNEONF32(dst *float32, x *float32, vectors int)
 func tensorBackwardNEONF32(dst *float32, x *float32, vectors int)
 func tensorAddScaledNEONF32(dst *float32, x *float32, soon *float32, vectors int, scale float32)
@@ -166,6 +169,7 @@ func tensorSumNEONF64(dst *float64, x *float64, quads int, rest int)
 func tensorDotNEONF64(dst *float64, x *float64, y *float64, quads int, rest int)
 func tensorLargestNEONF64(dst *float64, x *float64, quads int, rest int)
 func tensorSmallestNEONF64(dst *float64, x *float64, quads int, rest int)
+func tensorWidestNEONF64(dst *float64, x *float64, quads int, rest int)
 func tensorEvensNEONF64(dst *float64, x *float64, vectors int)
 func tensorBackwardNEONF64(dst *float64, x *float64, vectors int)
 func tensorAddScaledNEONF64(dst *float64, x *float64, soon *float64, vectors int, scale float64)
