@@ -53,7 +53,7 @@ func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 		tensor.OpHeaviside: v.Heaviside, tensor.OpSqrt: v.Sqrt, tensor.OpExp: v.Exp, tensor.OpLog: v.Log,
 		tensor.OpSin:  anyAngle(v.Sin, math.Sin, v),
 		tensor.OpCos:  anyAngle(v.Cos, math.Cos, v),
-		tensor.OpTan:  anyAngle(v.Tan, math.Tan, v),
+		tensor.OpTan:  anyAngle(v.Tan, tangent, v),
 		tensor.OpSinh: v.Sinh, tensor.OpCosh: v.Cosh, tensor.OpTanh: v.Tanh, tensor.OpSigmoid: v.Sigmoid,
 		tensor.OpDB: v.DB, tensor.OpPowerDB: v.PowerDB,
 		tensor.OpAdd: v.Add, tensor.OpSub: v.Sub, tensor.OpMul: v.Mul, tensor.OpDiv: v.Div,
@@ -62,6 +62,12 @@ func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 		tensor.OpWhere: v.Where, tensor.OpUnless: v.Unless, tensor.OpSet: v.Set,
 	}
 	return k
+}
+
+// tangent is more precise than math.Tan, which is 6 units off near 1e-7.
+func tangent(x float64) float64 {
+	sin, cos := math.Sincos(x)
+	return sin / cos
 }
 
 // anyAngle extends a trigonometric kernel, which may be nil, to all arguments.

@@ -44,7 +44,7 @@ func analytic(op tensor.Op, x, y float64) (value float64, ok bool) {
 	case tensor.OpCos:
 		value = math.Cos(x)
 	case tensor.OpTan:
-		value = math.Tan(x)
+		value = math.Sin(x) / math.Cos(x)
 	case tensor.OpSinh:
 		value = math.Copysign(nearOverflow(math.Sinh, math.Abs(x), 0.5), x)
 	case tensor.OpCosh:
