@@ -60,15 +60,14 @@ func newBurstSearch(g *grid, channel int) *burstSearch {
 		// Rounding makes patterns far below the strongest signal.
 		s.usual[cell] = max(s.usual[cell], strongest*1e-10, 1e-30)
 		s.scale[cell] = median / s.usual[cell]
-	}
-	if !g.job.Format.Complex {
-		// The bins at both ends have no imaginary part, and their noise is twice as wild.
-		s.scale[0] /= 2
-		s.scale[g.cells-1] /= 2
+		// Noise is wilder in the last bin, which has no imaginary part, and around DC, where it drifts.
+		if bin := g.first + cell*g.group; 2*bin == g.job.Size || math.Abs(float64(bin)) < g.taper.lobe() {
+			s.scale[cell] /= 3
+		}
 	}
 	trials := 2 * float64(s.columns*g.cells)
 	u := 2 * math.Log(trials/falseAlarms) / float64(len(sample)) * math.Ln2 / float64(median)
-	s.doubt, s.sigmas = math.Expm1(u)/u, deviate(trials)
+	s.doubt, s.sigmas = 1.1*math.Expm1(u)/u, deviate(trials)
 	return s
 }
 

@@ -77,9 +77,15 @@ func (e *ends) spectra(ctx context.Context, backend Backend, job PowerJob) (endS
 func novelty(edge, inside []float64, job PowerJob) []float64 {
 	const (
 		near = 2 // an end may have this many times the power inside of a band and its neighbours
-		far  = 2 // and this over d² of the power d bins away: 0.27 for one tone, with room for several
-		step = 4 // the same for a drift, which ends in a step
+		step = 4 // and this over d² of a drift's power d bins away, since a drift ends in a step
 	)
+	// The same for tones. One gives up to L/(π²·Σw²); the factor leaves room for several.
+	far := 0.0
+	for i := range 64 {
+		w := job.Window[i*len(job.Window)/64]
+		far += w * w / 64
+	}
+	far = 10 / (math.Pi * math.Pi * far)
 	pad := job.Size / len(job.Window)
 	bands := min(max(len(edge)/pad/8, 1), 64)
 	width := float64(len(edge)) / float64(pad*bands)

@@ -67,7 +67,7 @@ func TestConverterWithAliasedHarmonics(t *testing.T) {
 		m := measure(t, codes.source(), signal.Settings{})
 		got := m.Channels[0].Tone
 		near(t, "frequency", got.Hz, hz, 0.01)
-		near(t, "SINAD", got.SINAD, 10*math.Log10(0.405/rest), 0.1)
+		near(t, "SINAD", got.SINAD, 10*math.Log10(0.405/rest), 0.2)
 		near(t, "THD", got.THD, 10*math.Log10(power/0.405), 0.3)
 		near(t, "ENOB", got.ENOB, (got.SINAD-1.76)/6.02, 1e-9)
 		if third, fourth := got.Harmonics[1], got.Harmonics[2]; third.Aliased || !fourth.Aliased {

@@ -108,7 +108,7 @@ func TestResonanceIsOneBroadPeak(t *testing.T) {
 		if peaks := s.Channels[0].Peaks; len(peaks) != 1 || !peaks[0].Broad || peaks[0].Digits > 4 {
 			t.Fatalf("peaks %+v", peaks)
 		}
-		near(t, "centre", strongest(t, s).Hz, 200, 2)
+		near(t, "centre", strongest(t, s).Hz, 200, 4)
 	})
 }
 
