@@ -2,7 +2,6 @@ package signal
 
 import (
 	"context"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -24,7 +23,7 @@ func Analyze(ctx context.Context, backend Backend, src Source, settings Settings
 		}
 	}
 	p, err := estimate(ctx, backend, src, settings, report)
-	if err == nil && settings.Size == 0 && p.wantsWhole() {
+	if err == nil && settings.Size == 0 && p.canTakeWhole() && slices.ContainsFunc(p.channels, func(c channelPower) bool { return p.slow(&c, 8, settings.Frequency) }) {
 		settings.longest = int(p.Frames)
 		p, err = estimate(ctx, backend, src, settings, report)
 	}
@@ -37,31 +36,15 @@ func Analyze(ctx context.Context, backend Backend, src Source, settings Settings
 // longestWhole is the most values that are taken whole for the sake of a slow signal.
 const longestWhole = 1 << 24
 
-// wantsWhole reports whether a long record holds so few cycles, as a deep capture
-// from an oscilloscope may, that it should be read again as one segment.
-func (p *periodogram) wantsWhole() bool {
+// canTakeWhole reports whether a record that was cut into segments could be read
+// again as one. That is worth it if it holds few cycles, as a deep capture from an
+// oscilloscope may.
+func (p *periodogram) canTakeWhole() bool {
 	limit := int64(longestWhole)
 	if p.Info.FullScale {
 		limit = segmentValues
 	}
-	if p.Segments == 1 || p.average != Mean || p.Info.Stream || p.Info.Times != nil || p.Frames*int64(p.Info.Format.Width()*p.Pad) > limit {
-		return false
-	}
-	return slices.ContainsFunc(p.channels, func(c channelPower) bool {
-		lobe := p.taper.lobe()
-		return p.powerBetween(&c, lobe, 4*lobe) > p.powerBetween(&c, 4*lobe, math.Inf(1))
-	})
-}
-
-// powerBetween totals a channel's power from one distance from DC up to another, in bins.
-func (p *periodogram) powerBetween(c *channelPower, from, to float64) (sum float64) {
-	pad := float64(p.Pad)
-	for bin, last := p.bins(Range{-to * pad * p.step(), to * pad * p.step()}); bin <= last; bin++ {
-		if d := math.Abs(float64(bin)); d >= from*pad && d < to*pad {
-			sum += p.sides(bin) * c.power[p.index(bin)]
-		}
-	}
-	return sum
+	return p.Segments > 1 && !p.Info.Stream && p.Info.Times == nil && p.Frames*int64(p.Info.Format.Width()*p.Pad) <= limit
 }
 
 // A reporter is told how far a pass has come, and how to see the result so far.
@@ -84,7 +67,15 @@ func estimate(ctx context.Context, backend Backend, src Source, s Settings, repo
 	if err != nil {
 		return nil, err
 	}
-	return w.pass(report)
+	p, err := w.pass(report)
+	if err != nil || p.Info.Times == nil {
+		return p, err
+	}
+	if !p.Info.Stream {
+		return estimateUneven(ctx, backend, src, s, report) // a long table says so only at its end
+	}
+	p.Warnings = append(p.Warnings, "the time stamps are uneven, but a long stream is analysed as if they were even: save it to a file first")
+	return p, nil
 }
 
 // checkRanges fails if a range of frequencies misses the spectrum.
@@ -94,84 +85,6 @@ func (s Settings) checkRanges(info Info) error {
 	}
 	_, err := info.frequencies("band", s.Band)
 	return err
-}
-
-// bins returns the first and last bin within a range, or else the nearest bin.
-// Those below the centre of an IQ spectrum are negative.
-func (p *periodogram) bins(r Range) (first, last int) {
-	n := p.points()
-	lowest, highest := 0, n/2
-	if p.Info.Format.Complex {
-		lowest, highest = -(n / 2), (n-1)/2
-	}
-	from, to := r.bounds()
-	clamp := func(bin float64) int { return int(min(max(bin, float64(lowest)), float64(highest))) }
-	first, last = clamp(math.Ceil(from/p.step()-1e-6)), clamp(math.Floor(to/p.step()+1e-6))
-	if first > last {
-		first = clamp(math.Round((from + to) / 2 / p.step()))
-		return first, first
-	}
-	return first, last
-}
-
-// index returns where a channel's power holds a bin. Any bin has a place, since
-// spectra repeat and a real signal's is symmetric.
-func (p *periodogram) index(bin int) int {
-	n := p.points()
-	if bin < 0 || bin >= n {
-		bin = (bin%n + n) % n
-	}
-	if !p.Info.Format.Complex && bin > n/2 {
-		return n - bin
-	}
-	return bin
-}
-
-// sides returns how many bins of the two-sided spectrum a bin stands for.
-func (p *periodogram) sides(bin int) float64 {
-	if p.Info.Format.Complex || bin == 0 || 2*bin == p.points() {
-		return 1
-	}
-	return 2
-}
-
-// withOffset returns the power in a bin, the channel's offset included.
-func (p *periodogram) withOffset(c *channelPower, bin int) float64 {
-	power := c.power[p.index(bin)]
-	if i := bin + len(c.offset)/2; i >= 0 && i < len(c.offset) {
-		return max(0, power+c.offset[i])
-	}
-	return power
-}
-
-// calibration returns the function that turns |X|² into a scale.
-func (p *periodogram) calibration(c *channelPower, scale Scale) func(power, sides float64) float64 {
-	tone := 1 / (p.taper.s1 * p.taper.s1)
-	switch scale {
-	case Power:
-		return func(power, sides float64) float64 { return sides * power * tone }
-	case PSD:
-		density := p.noiseGain(c) / (p.rate * p.taper.s2)
-		return func(power, sides float64) float64 { return sides * power * density }
-	}
-	return func(power, sides float64) float64 { return sides * math.Sqrt(power*tone) }
-}
-
-// noiseGain returns what turns a channel's power into the mean power of noise.
-func (p *periodogram) noiseGain(c *channelPower) float64 {
-	if p.average == Median {
-		return c.noiseGain / medianBias(p.Segments)
-	}
-	return c.noiseGain
-}
-
-// meanSquare returns the part of a channel's mean square that lies in a range.
-func (p *periodogram) meanSquare(c *channelPower, r Range) float64 {
-	sum := 0.0
-	for bin, last := p.bins(r); bin <= last; bin++ {
-		sum += p.sides(bin) * p.withOffset(c, bin)
-	}
-	return sum * p.noiseGain(c) / (float64(p.points()) * p.taper.s2)
 }
 
 // spectrum calibrates the periodogram and finds its peaks.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spectrum/spectrum/gpu"
 	"github.com/spectrum/spectrum/internal/gputest"
+	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/signal"
 )
 
@@ -281,6 +282,19 @@ func TestFewCyclesInADeepCapture(t *testing.T) {
 	s := analyze(t, newWave(1_000_000, 1e9).tone(5300, 2, 0).noise(seeded(1), 0.02).source(), signal.Settings{})
 	near(t, "frequency", strongest(t, s).Hz, 5300, 5)
 	near(t, "amplitude", strongest(t, s).Amplitude, 2, 0.01)
+}
+
+func TestFloat64OnlyWhereItShows(t *testing.T) {
+	for noise, want := range map[float64]bool{0: true, 1e-7: true, 1e-3: false} {
+		w, samples := newWave(600_000, 48000).tone(997, 0.5, 0).noise(seeded(1), noise), make([]float32, 600_000)
+		for i, v := range w.x {
+			samples[i] = float32(v)
+		}
+		src := signal.FromFrames(signal.Info{Format: signal.PCM(signal.F32, 1), FullScale: true}, raw.Bytes(samples))
+		if s := analyze(t, src, signal.Settings{Size: 1024}); s.Double != want {
+			t.Errorf("with noise of %g, float64 is %v", noise, s.Double)
+		}
+	}
 }
 
 func TestExtremeMagnitudes(t *testing.T) {

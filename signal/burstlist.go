@@ -39,17 +39,31 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 	return bursts, nil
 }
 
-// dropTexture removes faint bursts if there are many of them under a loud, steady
-// signal. They are its weak components beating with each other.
+// dropTexture removes the faint bursts under a loud, steady signal, if there are
+// many or they lie between its harmonics. They are its weak components beating.
 func (s *burstSearch) dropTexture(bursts []Burst) []Burst {
-	const many = 8
-	steady := decibels(float64(slices.Max(s.usual)) / (s.grid.gain * s.grid.gain))
-	bursts = slices.DeleteFunc(bursts, func(b Burst) bool { return b.Prominence < 3 })
-	plain := slices.DeleteFunc(slices.Clone(bursts), func(b Burst) bool { return b.Prominence < 25 && b.DB < steady-25 })
-	if len(bursts)-len(plain) >= many {
-		return plain
+	const many, faint = 8, 25 // bursts, and decibels
+	g := s.grid
+	steady := func(from, to int) float64 {
+		var top float32
+		for cell := max(from, 0); cell < min(to, g.cells); cell++ {
+			if math.Abs(g.hzAt(float64(cell)+0.5)) > g.taper.lobe()*g.step {
+				top = max(top, s.usual[cell])
+			}
+		}
+		return decibels(float64(top) / (g.gain * g.gain))
 	}
-	return bursts
+	loudest, count := steady(0, g.cells), 0
+	isFaint := func(b Burst) bool { return b.Prominence < faint && b.DB < loudest-faint }
+	for _, b := range bursts {
+		if isFaint(b) {
+			count++
+		}
+	}
+	return slices.DeleteFunc(bursts, func(b Burst) bool {
+		cell, reach := int(g.cellAt(b.Hz)), g.cells/10
+		return b.Prominence < 3 || isFaint(b) && (count >= many || min(steady(cell-reach, cell), steady(cell, cell+reach)) > b.DB)
+	})
 }
 
 // describe turns a patch into a burst.
@@ -99,7 +113,10 @@ func (g *grid) extent(e *excerpt, channel int, columns, band span, usual float64
 	if on.to == len(g.columns) {
 		to = float64(e.length)
 	}
-	return (float64(e.first) + from) / e.info.rate(), (to - from) / e.info.rate()
+	// Digits finer than a tenth of a segment, or of a column, would mean nothing.
+	rate := e.info.rate()
+	scale := math.Pow10(-int(math.Floor(math.Log10(float64(max(g.job.Size, g.each*g.job.Hop)) / 10 / rate))))
+	return math.Round((float64(e.first)+from)/rate*scale) / scale, math.Ceil((to-from)/rate*scale) / scale
 }
 
 // core returns the stretch of a profile that best stays above a third of its typical height.

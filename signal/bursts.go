@@ -204,8 +204,11 @@ func (p patch) explains(seed patch) bool {
 // of a sweep lie the margins that each explains; between pulses there may be less.
 func (p patch) touches(other patch) bool {
 	moved := max(p.band.from+p.band.to-other.band.from-other.band.to, other.band.from+other.band.to-p.band.from-p.band.to) > 2
-	apart := max(p.time.apart(other.time), p.band.apart(other.band))
-	return apart <= 2 || moved && apart <= 4
+	time, band := p.time.apart(other.time), p.band.apart(other.band)
+	if moved && time >= 0 {
+		return time <= 4 && band <= max(4, min(p.band.to-p.band.from, other.band.to-other.band.from))
+	}
+	return time <= 2 && band <= 2
 }
 
 // patches returns the bursts, strongest first. Pieces that touch, as those of a

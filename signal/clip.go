@@ -9,12 +9,12 @@ import (
 )
 
 // A screen finds the rare numbers that need a closer look, eight bytes at a time:
-// those near the limit of a full-scale range, and NaN and infinities. For a word
-// x, u = (x&keep + add) & mask has a lane of zeros exactly there.
+// those near the limit of a full-scale range, and NaN and infinities. For a word x,
+// a lane's top bit is set there in (x + add) & (from - x) for integers, and in
+// x&keep + add for floats. A carry between lanes only blurs the margin.
 type screen struct {
-	keep, add, mask uint64
-	low, high       uint64 // the lowest and highest bit of each lane's mask
-	step            int    // bytes from one word to the next
+	add, from, keep, top uint64
+	step                 int // bytes from one word to the next
 }
 
 // screenChunk is the bytes tested at once. Whole words of any encoding fill it.
@@ -27,7 +27,12 @@ const rail = 1 - 1.0/2048
 func newScreen(format Format, fullScale bool) screen {
 	size := format.Encoding.Size()
 	bits := 8 * size
-	var lane screen
+	everyLane := func(lane uint64) (word uint64) {
+		for shift := 0; shift+bits <= 64; shift += bits {
+			word |= lane & (1<<bits - 1) << shift
+		}
+		return word
+	}
 	if format.Encoding.Float() {
 		limit := math.Inf(1)
 		if fullScale {
@@ -39,56 +44,40 @@ func newScreen(format Format, fullScale bool) screen {
 		}
 		// A magnitude from limit up carries into the sign bit.
 		sign := uint64(1) << (bits - 1)
-		lane = screen{keep: sign - 1, add: sign - pattern, mask: sign, high: sign}
-	} else {
-		// Modulo the range, its two ends are neighbours.
-		half := uint64(1) << min(max(int(math.Round(-math.Log2(format.Step))), 3), bits-1)
-		margin := max(2, half/1024)
-		add := (half + margin - uint64(int64(math.Round(format.Zero)))) & (2*half - 1)
-		lane = screen{keep: 2*half - 1, add: add, mask: 2*half - 2*margin, low: 2 * margin, high: half}
+		return screen{keep: everyLane(sign - 1), add: everyLane(sign - pattern), top: everyLane(sign), step: 8}
 	}
-	s := screen{step: 8 / size * size}
-	for shift := 0; shift+bits <= 64; shift += bits {
-		s.keep |= lane.keep << shift
-		s.add |= lane.add << shift
-		s.mask |= lane.mask << shift
-		s.low |= lane.low << shift
-		s.high |= lane.high << shift
-	}
-	return s
+	// Modulo the range its two ends are neighbours, and adding wrap puts them at -1
+	// and 0. Only there is the sum negative a margin below, and not a margin above.
+	half := uint64(1) << min(max(int(math.Round(-math.Log2(format.Step))), 3), bits-1)
+	wrap, margin := half-uint64(int64(math.Round(format.Zero))), half/1024+3
+	return screen{add: everyLane(wrap - margin), from: everyLane(^(wrap + margin)), top: everyLane(half), step: 8 / size * size}
 }
 
 // next returns the offset of the first chunk from start on that may hold such a
 // number. The last bytes before end always may.
 func (s *screen) next(block []byte, start, end int) int {
 	le := binary.LittleEndian
-	keep, add, mask, low, high := s.keep, s.add, s.mask, s.low, s.high
+	add, from, keep, top := s.add, s.from, s.keep, s.top
 	rest := block[start:end]
 	switch {
-	case low == 0:
-		for ; len(rest) >= screenChunk; rest = rest[screenChunk:] {
-			test := func(at int) uint64 { return le.Uint64(rest[at:])&keep + add }
-			if (test(0)|test(8)|test(16)|test(24)|test(32)|test(40))&high != 0 {
+	case keep != 0:
+		for ; len(rest) > screenChunk; rest = rest[screenChunk:] {
+			test := func(word []byte) uint64 { return le.Uint64(word)&keep + add }
+			if (test(rest)|test(rest[8:])|test(rest[16:])|test(rest[24:])|test(rest[32:])|test(rest[40:]))&top != 0 {
 				break
 			}
 		}
 	case s.step == 8:
-		for ; len(rest) >= screenChunk; rest = rest[screenChunk:] {
-			c := (*[screenChunk]byte)(rest)
-			test := func(x uint64) uint64 { u := (x + add) & mask; return (u - low) &^ u }
-			if (test(le.Uint64(c[0:]))|test(le.Uint64(c[8:]))|test(le.Uint64(c[16:]))|
-				test(le.Uint64(c[24:]))|test(le.Uint64(c[32:]))|test(le.Uint64(c[40:])))&high != 0 {
+		for ; len(rest) > screenChunk; rest = rest[screenChunk:] {
+			test := func(word []byte) uint64 { x := le.Uint64(word); return (x + add) & (from - x) }
+			if (test(rest)|test(rest[8:])|test(rest[16:])|test(rest[24:])|test(rest[32:])|test(rest[40:]))&top != 0 {
 				break
 			}
 		}
 	default:
-		for ; len(rest) >= screenChunk+2; rest = rest[screenChunk:] {
-			var found uint64
-			for at := 0; at < screenChunk; at += 6 {
-				u := (le.Uint64(rest[at:]) + add) & mask
-				found |= (u - low) &^ u
-			}
-			if found&high != 0 {
+		for ; len(rest) > screenChunk+2; rest = rest[screenChunk:] {
+			test := func(word []byte) uint64 { x := le.Uint64(word); return (x + add) & (from - x) }
+			if (test(rest)|test(rest[6:])|test(rest[12:])|test(rest[18:])|test(rest[24:])|test(rest[30:])|test(rest[36:])|test(rest[42:]))&top != 0 {
 				break
 			}
 		}

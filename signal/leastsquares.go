@@ -48,7 +48,7 @@ func (u *uneven) leastSquares(ctx context.Context, backend Backend, s Settings) 
 	if size*s.Pad > MaxSize/2 {
 		return nil, fmt.Errorf("uneven samples take at most %s points: pad less, or use a smaller size", text.Count(MaxSize/2))
 	}
-	p := &periodogram{taper: newTaper(s.Window, size), average: s.Average, rate: even.Rate}
+	p := &periodogram{taper: cachedTaper(s.Window, size), average: s.Average, rate: even.Rate}
 	p.Run = Run{
 		Info: even, Size: size, Hop: hop(size, s.Overlap), Pad: s.Pad, Window: s.Window, Double: backend.Device().Double,
 		RBW:        even.Rate * p.taper.enbw() / float64(size),

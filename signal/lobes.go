@@ -31,7 +31,7 @@ func (p *periodogram) sumLobes(c *channelPower, band Range) *toneParts {
 		s.power[i] = p.sides(first+i) * c.power[p.index(first+i)] / (float64(p.points()) * p.taper.s2)
 	}
 	t := &toneParts{hz: strongest.bin * p.step(), uncertainty: strongest.spread * p.step(), cycles: math.Abs(strongest.bin) / float64(p.Pad)}
-	t.cramped = t.cycles < fewCycles || !p.Info.Format.Complex && float64(p.Size)/2-t.cycles < p.taper.lobe()/2
+	t.cramped = t.cycles < fewestCycles || !p.Info.Format.Complex && float64(p.Size)/2-t.cycles < p.taper.lobe()/2
 	t.harmonics = harmonicsAt(t.hz, p.rate, float64(s.reach)*p.step(), p.Info.Format.Complex, band)
 
 	// The noise under each lobe is taken to be like that beside it.

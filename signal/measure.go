@@ -72,8 +72,8 @@ const (
 	// periodogram alone has the noise to within 0.03 dB.
 	fitFrames = 1 << 17
 
-	// fewCycles is how many a Kaiser window needs to keep a tone's harmonics apart.
-	fewCycles = 26
+	// fewestCycles is how many a Kaiser window needs to keep a tone's harmonics apart.
+	fewestCycles = 26
 )
 
 // Measure finds the strongest tone of each channel and measures its distortion
@@ -93,7 +93,8 @@ func Measure(ctx context.Context, backend Backend, src Source, settings Settings
 	if settings.Progress != nil {
 		report = func(done, total int64, _ func() *periodogram) { settings.Progress(Progress{Done: done, Total: total}) }
 	}
-	w := newWitness(src, s.Time)
+	info := src.Info()
+	w := newWitness(src, max(min(wholeRecord*info.Format.Width(), segmentValues), len(info.Times)*info.Format.Width()))
 	p, stopped := estimate(ctx, backend, w, s, report)
 	if stopped != nil {
 		if p == nil || !p.Info.Stream {
@@ -101,19 +102,26 @@ func Measure(ctx context.Context, backend Backend, src Source, settings Settings
 		}
 		ctx = context.WithoutCancel(ctx)
 	}
+	if w.values == nil && p.canTakeWhole() && slices.ContainsFunc(p.channels, func(c channelPower) bool { return p.slow(&c, fewestCycles, s.Frequency) }) {
+		w = newWitness(src, longestWhole)
+		if err := w.keep(ctx, s.Time); err != nil {
+			return nil, err
+		}
+	}
 	m := &Measurements{Spectrum: p.spectrum(s)}
 	m.Run = m.Spectrum.Run
 	for channel, statistics := range w.tally.statistics(p.Info) {
 		c := Measurement{Statistics: statistics, Clipped: p.channels[channel].clipped, BandPower: m.Spectrum.Channels[channel].BandPower}
 		c.BandEdge, c.BandLimited = p.bandEdge(&p.channels[channel], s.Frequency)
-		parts, err := split(ctx, backend, p, w.channel(channel), channel, s)
+		r := w.channel(channel)
+		parts, err := split(ctx, backend, p, r, channel, s)
 		if err != nil {
 			return nil, err
 		}
 		if parts != nil {
 			c.Tone = parts.figures(p.Info)
 		}
-		if r := w.channel(channel); r != nil && !p.Info.FullScale && c.Tone != nil {
+		if r != nil && !p.Info.FullScale && c.Tone != nil {
 			if c.Clipped = r.clipped(statistics); c.Clipped > 0 {
 				m.Warnings = append(m.Warnings, clipWarning(p.Info, channel, c.Clipped, true))
 			}
@@ -153,8 +161,7 @@ type harmonicPart struct {
 func split(ctx context.Context, backend Backend, p *periodogram, r *record, channel int, s Settings) (*toneParts, error) {
 	c := &p.channels[channel]
 	summed := p.sumLobes(c, s.Frequency)
-	slow := summed == nil || summed.cramped || p.powerBetween(c, 3, fewCycles) > p.powerBetween(c, fewCycles, math.Inf(1))
-	trusted := !slow && p.Info.Times == nil && c.gaps == gaps{} && c.noiseGain == 1
+	trusted := summed != nil && !summed.cramped && !p.slow(c, fewestCycles, s.Frequency) && p.Info.Times == nil && c.gaps == gaps{} && c.noiseGain == 1
 	if r == nil || trusted && (len(r.values) > fitFrames || s.Size > 0) {
 		return summed, nil
 	}
@@ -228,7 +235,7 @@ func (t *toneParts) figures(info Info) *Tone {
 func (t *toneParts) warning(run *Run, tone *Tone) string {
 	switch {
 	case t == nil:
-		return "no tone stands above the noise, so there are no distortion figures"
+		return "no tone stands out, so there are no distortion figures: they need a steady tone of a cycle or more"
 	case tone.SNR < 0:
 		return fmt.Sprintf("the strongest tone holds only %.2g%% of the power: distortion figures describe a single test tone", 100/(1+math.Pow(10, -tone.SINAD/10)))
 	case t.cramped:

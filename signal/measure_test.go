@@ -51,6 +51,13 @@ func TestAFewCyclesSuffice(t *testing.T) {
 	}
 }
 
+func TestADeepCaptureOfFewCycles(t *testing.T) {
+	w := newWave(700_000, 7e8).tone(4300, 1, 1).tone(12_900, 0.02, 0).offset(3).noise(seeded(1), 0.01)
+	m := measure(t, w.source(), signal.Settings{})
+	near(t, "THD", m.Channels[0].Tone.THD, db(0.02), 0.05)
+	warns(t, m.Warnings)
+}
+
 func TestDriftIsNotNoise(t *testing.T) {
 	w := newWave(48000, 48000).noise(seeded(1), 1e-4).add(func(t float64) float64 { return math.Sin(2 * math.Pi * (1000 + 0.2*t) * t) })
 	near(t, "SNR", measure(t, w.source(), signal.Settings{}).Channels[0].Tone.SNR, 77, 0.3)

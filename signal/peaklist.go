@@ -218,7 +218,7 @@ func singleWarning(backend string) string {
 // unresolved reports whether a peak holds much of the power, and is not one tone
 // although it is nearly as narrow.
 func (p *periodogram) unresolved(c *channelPower, peak Peak, all float64) bool {
-	if !peak.Broad || peak.Prominence < 30 || p.Window == Rectangular && len(p.Inferences) > len(p.Info.Inferences) {
+	if !peak.Broad || peak.Prominence < 30 || p.transient {
 		return false
 	}
 	within := func(bins float64) (sum float64) {

@@ -147,6 +147,13 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 	if s.Run, err = g.fill(backend, e, settings.Progress); err != nil {
 		return nil, err
 	}
+	if info.Times == nil && s.Info.Times != nil && !info.Stream {
+		return NewSpectrogram(ctx, backend, src, settings) // the times turned out to be uneven
+	}
+	// A long table knows its exact rate only now.
+	refined := s.Info.rate() / e.info.rate()
+	e.info.Rate, g.step, s.RBW = s.Info.Rate, g.step*refined, s.RBW*refined
+	s.Frequency = Range{s.Frequency.From * refined, s.Frequency.To * refined}
 	if s.Axis == Log {
 		s.Frequency.From = max(s.Frequency.From, min(g.step, s.Frequency.To/2))
 	}
@@ -195,7 +202,7 @@ func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
 	if s.Overlap == nil {
 		step = int(max(min(int64(step), (frames-int64(size))/int64(s.Columns)), 1))
 	}
-	return newGrid(e.info, p, newTaper(s.Window, size), step, band, frames, s.Columns), nil
+	return newGrid(e.info, p, cachedTaper(s.Window, size), step, band, frames, s.Columns), nil
 }
 
 // spectrogramSize returns a power of two that gives each row about a bin, but
@@ -203,7 +210,7 @@ func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
 func spectrogramSize(info Info, s SpectrogramSettings, band Range, frames int64) int {
 	whole, _ := info.frequencies("", Range{})
 	zoom := (whole.To - whole.From) / (band.To - band.From)
-	size, balanced := max(1024, 2.6*float64(s.Rows)), 6*math.Sqrt(float64(frames)*zoom)
+	size, balanced := max(1024, 2.6*float64(s.Rows)), 4*math.Sqrt(float64(frames)*zoom)
 	if s.Axis != Linear {
 		size, balanced = 4096, 2*balanced
 	}

@@ -28,29 +28,6 @@ const (
 	rowFrames = 1 << 21
 )
 
-// A periodogram is the combined |X|² of each channel, not yet calibrated.
-type periodogram struct {
-	Run
-	taper       *taper
-	average     Average
-	rate        float64 // of the frames that were transformed
-	independent float64 // how many independent segments were combined
-	channels    []channelPower
-}
-
-type channelPower struct {
-	power     []float64 // in the transform's order, with the level of tones right
-	offset    []float64 // the DC lobe that is left out of power, or nil
-	noiseGain float64   // makes the level of noise right instead
-	gaps      gaps
-	clipped   int64
-}
-
-func (p *periodogram) points() int { return p.Size * p.Pad }
-
-// step returns the frequency from one bin to the next.
-func (p *periodogram) step() float64 { return p.rate / float64(p.points()) }
-
 // A welch is one pass over a record, to make a periodogram.
 type welch struct {
 	backend  Backend
@@ -96,7 +73,7 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 	if size*s.Pad > MaxSize {
 		return nil, fmt.Errorf("%s samples padded %d times pass the limit of %s points: pad less, or use a smaller size", text.Count(size), s.Pad, text.Count(MaxSize))
 	}
-	w.taper = newTaper(s.Window, size)
+	w.taper = cachedTaper(s.Window, size)
 	w.job = PowerJob{Window: w.taper.values, Size: size * s.Pad, Hop: hop(size, s.Overlap), Max: s.Average == MaxHold}
 
 	var p profile
@@ -107,7 +84,11 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 	}
 	w.job.Frames = e.length
 	large := p.largeOffset(format)
-	w.job.Double = backend.Device().Double && wantsDouble(e)
+	if w.job.Double = backend.Device().Double; w.job.Double && !large {
+		if w.job.Double, err = needsDouble(backend, e); err != nil {
+			return nil, err
+		}
+	}
 	// With a given size, float64 keeps even the offset's leakage as SciPy has it.
 	centre := s.Size == 0 && (whole || large) || large && !w.job.Double
 	w.connect(p, centre)
@@ -125,14 +106,6 @@ func defaultLongest(info Info, s Settings) int {
 	}
 	limit := max(segmentValues/info.Format.Width()/s.Pad, 1<<12)
 	return 1 << (bits.Len(uint(min(longest, float64(limit)))) - 1)
-}
-
-// wantsDouble reports whether float32 could change a printed figure. Its rounding
-// lies 135 dB down: far under the noise of 16-bit samples, but not of wider ones.
-// Short 16-bit records get float64 too, since it costs nothing there.
-func wantsDouble(e *excerpt) bool {
-	size := e.info.Format.Encoding.Size()
-	return size > 2 || size == 2 && e.short(wholeRecord)
 }
 
 // connect builds the chain from the excerpt to the backend.
@@ -261,19 +234,23 @@ func (w *welch) includeEnds(ctx context.Context) ([]float64, error) {
 	if w.settings.Average == MaxHold {
 		share = 1
 	}
-	transient := false
+	transients, others := 0, 0
 	for first := 0; first < len(power); first += bins {
 		inside, edge := power[first:first+bins], edges.opening[first:first+bins]
 		for i, p := range edges.closing[first : first+bins] {
 			edge[i] += p
 		}
 		excess := novelty(edge, inside, w.job)
-		transient = transient || isTransient(edge, inside, excess, w.settings.Pad)
+		if isTransient(edge, inside, excess, w.settings.Pad) {
+			transients++
+		} else if total(inside) > 0 {
+			others++
+		}
 		for i, p := range excess {
 			inside[i] += share * p
 		}
 	}
-	if transient && w.combiner.segments == 1 && w.settings.freeWindow {
+	if transients > 0 && others == 0 && w.combiner.segments == 1 && w.settings.freeWindow {
 		return w.untapered(ctx)
 	}
 	return power, nil
@@ -283,7 +260,7 @@ func (w *welch) includeEnds(ctx context.Context) ([]float64, error) {
 // most of an impulse, a decay or a sweep.
 func (w *welch) untapered(ctx context.Context) ([]float64, error) {
 	w.infer("much of the signal lies at the ends of the record, so the window is rectangular")
-	w.taper = newTaper(Rectangular, len(w.taper.values))
+	w.taper = cachedTaper(Rectangular, len(w.taper.values))
 	w.job.Window, w.offsets.taper = w.taper.values, w.taper
 	var power []float64
 	timing, err := w.backend.Power(ctx, w.job, bytes.NewReader(w.ends.head), func(row PowerRow) error {
@@ -300,7 +277,7 @@ func (w *welch) result(run Run, power []float64, frames int64) *periodogram {
 	segments, format := w.combiner.segments, w.job.Format
 	run.Size, run.Hop, run.Pad, run.Segments = len(w.taper.values), w.job.Hop, w.settings.Pad, segments
 	run.Window, run.Double = w.taper.Window, w.job.Double
-	p := &periodogram{Run: run, taper: w.taper, average: w.settings.Average, rate: run.Info.rate()}
+	p := &periodogram{Run: run, taper: w.taper, average: w.settings.Average, rate: run.Info.rate(), transient: w.taper.Window != w.settings.Window}
 	p.independent = w.taper.independent(math.Max(w.combiner.weight, 1), w.job.Hop)
 	for channel, row := range slices.Collect(slices.Chunk(power, w.job.Bins())) {
 		kept, gaps := w.holes.kept(channel*format.Width()/format.Channels, segments)

@@ -147,25 +147,30 @@ type taper struct {
 	s1, s2 float64 // Σw and Σw²
 }
 
+func makeTaper(w Window, n int) *taper {
+	t := &taper{Window: w, values: w.Values(n)}
+	for _, v := range t.values {
+		t.s1 += v
+		t.s2 += v * v
+	}
+	return t
+}
+
 // lastTaper spares a live display from computing one window again and again.
 var lastTaper struct {
 	sync.Mutex
 	*taper
 }
 
-func newTaper(w Window, n int) *taper {
+// cachedTaper is makeTaper, for free if the last call was the same.
+func cachedTaper(w Window, n int) *taper {
 	lastTaper.Lock()
 	t := lastTaper.taper
 	lastTaper.Unlock()
 	if t != nil && t.Window == w && len(t.values) == n {
 		return t
 	}
-	t = &taper{Window: w, values: w.Values(n)}
-	for _, v := range t.values {
-		t.s1 += v
-		t.s2 += v * v
-	}
-	if n <= wholeRecord {
+	if t = makeTaper(w, n); n <= wholeRecord {
 		lastTaper.Lock()
 		lastTaper.taper = t
 		lastTaper.Unlock()

@@ -8,26 +8,31 @@ import (
 )
 
 // A witness is a source that takes statistics of the frames that are read from it,
-// and keeps their values if they are few enough. It is for one reader.
+// and keeps their values if they are few enough. Each reader starts it afresh.
 type witness struct {
 	Source
 	format Format
 	tally  *tally
 	first  int64
+	most   int
 	values []float64 // nil once there are too many
 	block  []float64
 }
 
-// witnessValues is the most that a witness keeps.
-const witnessValues = 1 << 22
+// newWitness returns one that keeps up to that many values.
+func newWitness(src Source, most int) *witness {
+	return &witness{Source: src, format: src.Info().Format, most: most}
+}
 
-func newWitness(src Source, time Range) *witness {
-	info := src.Info()
-	w := &witness{Source: src, format: info.Format, tally: newTally(info.Format)}
-	if time != (Range{}) || info.Frames*int64(info.Format.Width()) <= witnessValues {
-		w.values = []float64{}
+// keep reads a time range for its values alone.
+func (w *witness) keep(ctx context.Context, time Range) error {
+	e, err := openExcerpt(ctx, w, time)
+	if err != nil {
+		return err
 	}
-	return w
+	defer e.Close()
+	_, err = io.Copy(io.Discard, e)
+	return err
 }
 
 func (w *witness) Frames(ctx context.Context, first int64) (io.ReadCloser, error) {
@@ -35,7 +40,7 @@ func (w *witness) Frames(ctx context.Context, first int64) (io.ReadCloser, error
 	if err != nil {
 		return nil, err
 	}
-	w.first = first
+	w.first, w.tally, w.values = first, newTally(w.format), []float64{}
 	var partial []byte // of a frame
 	size := w.format.FrameSize()
 	read := func(p []byte) (int, error) {
@@ -66,7 +71,7 @@ func (w *witness) see(frames []byte) {
 	w.format.Decode(w.block, frames)
 	w.tally.add(w.block)
 	if w.values != nil {
-		if w.values = append(w.values, w.block...); len(w.values) > witnessValues {
+		if w.values = append(w.values, w.block...); len(w.values) > w.most {
 			w.values = nil
 		}
 	}
