@@ -1,20 +1,25 @@
 // Package table reads signals from text tables.
+//
+// The first thousand lines give the layout: the separator, where the data starts,
+// what each column is, and any stated rate. One parallel pass over the rest then
+// checks every cell and judges the time stamps, so that everything about a file is
+// known before its first sample is used. A small table's numbers are kept from
+// that pass, and a large one is parsed again for each reader.
 package table
 
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
-	"strconv"
-	"strings"
+	"fmt"
+	"slices"
 
 	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/signal/file/internal/input"
 )
 
-// Options overrides the guesses about a table.
+// Options overrides the guesses about a table. See the package file for their meanings.
 type Options struct {
 	Rate       float64
 	Channels   []string
@@ -22,40 +27,114 @@ type Options struct {
 	Progress   func(done, total int64)
 }
 
-// IsText reports whether head could be the start of a table.
-func IsText(head []byte) bool { return !bytes.Contains(head, []byte{0}) }
+var errChanged = errors.New("the file changed while it was open")
 
-// Open reads a plain table: an optional row of names, then rows of numbers.
-func Open(ctx context.Context, in *input.Input, _ Options) (signal.Source, error) {
-	defer in.Close()
-	rows, err := csv.NewReader(in.From(ctx, 0)).ReadAll()
-	if err != nil || len(rows) < 3 {
-		return nil, errors.Join(err, errors.New("not a table"))
+// A table is a file that is being opened.
+type table struct {
+	in      *input.Input
+	text    text
+	head    []byte
+	options Options
+	keep    int // the most numbers to hold in memory
+}
+
+// Open reads the layout of a table and, unless it is an unfinished stream, scans
+// it. Closing the source closes in.
+func Open(ctx context.Context, in *input.Input, options Options) (signal.Source, error) {
+	if in.IsStream() {
+		return openStream(ctx, in, options)
 	}
-	skip := 0
-	if strings.HasPrefix(strings.ToLower(rows[0][0]), "time") {
-		skip = 1
+	return openFile(ctx, in, options, maxKept)
+}
+
+func openFile(ctx context.Context, in *input.Input, options Options, keep int) (signal.Source, error) {
+	start, err := in.Peek(ctx, 0, 1)
+	if err != nil {
+		return nil, err
 	}
-	info := signal.Info{Kind: "table", Format: signal.PCM(signal.F64, len(rows[0])-skip)}
-	if _, err := strconv.ParseFloat(rows[0][0], 64); err != nil {
-		rows = rows[1:]
+	t := &table{in: in, text: newText(in.From, start), options: options, keep: keep}
+	if err := t.readHead(ctx); err != nil {
+		return nil, err
 	}
-	var times, values []float64
-	for _, row := range rows {
-		for i, cell := range row {
-			x, err := strconv.ParseFloat(cell, 64)
-			if err != nil {
-				return nil, err
-			}
-			if i < skip {
-				times = append(times, x)
-			} else {
-				values = append(values, x)
-			}
+	s, when, err := t.readEitherOrder(ctx)
+	if err != nil {
+		return nil, err
+	}
+	info := s.info()
+	info.Rate, info.Times = when.rate, when.times
+	s.notes(func(_, format string, args ...any) {
+		info.Warnings = append(info.Warnings, fmt.Sprintf(format, args...))
+	})
+	if s.kept {
+		return signal.FromFrames(info, raw.Bytes(s.values)), in.Close()
+	}
+	info.Frames, info.Seekable = when.frames(s.solid), !t.text.marked
+	return &longTable{info: info, in: in, text: t.text, layout: s.layout, rows: s.solid, checkpoints: s.checkpoints, gaps: when.gaps}, nil
+}
+
+// readHead reads the first lines. A table that is a single row is turned into a column.
+func (t *table) readHead(ctx context.Context) error {
+	head, whole, err := t.text.head(ctx)
+	if err != nil {
+		return err
+	}
+	t.head = head
+	lines := slices.DeleteFunc(splitLines(head, 4), isBlank)
+	if len(lines) != 1 || !whole && len(lines[0]) < len(bytes.TrimSpace(head)) {
+		return nil
+	}
+	if separator, _ := chooseSeparator(lines); separator != noSeparator {
+		line := bytes.TrimSpace(lines[0])
+		if separator == blanks {
+			line = bytes.Join(bytes.Fields(line), []byte{blanks})
 		}
+		t.head = append(bytes.ReplaceAll(line, []byte{separator}, []byte("\n")), '\n')
+		t.text = newText(input.Bytes(t.head).From, nil)
 	}
-	if n := len(times) - 1; n > 0 {
-		info.Rate = float64(n) / (times[n] - times[0])
+	return nil
+}
+
+// read scans the table, and again if a column that began empty turns out to hold numbers.
+func (t *table) read(ctx context.Context, h hints) (*survey, timing, error) {
+	for {
+		l, err := findLayout(t.head, t.options, h)
+		if err != nil {
+			return nil, timing{}, err
+		}
+		s, err := t.scan(ctx, l)
+		if err != nil {
+			return s, timing{}, err
+		}
+		if len(s.awake) == 0 || h.awake != nil {
+			when, err := t.findTiming(ctx, s)
+			return s, when, err
+		}
+		h.awake = s.awake
 	}
-	return signal.FromFrames(info, raw.Bytes(values)), nil
+}
+
+// readEitherOrder settles dates such as 01/02/2024 by which reading makes sense
+// of the whole table.
+func (t *table) readEitherOrder(ctx context.Context) (*survey, timing, error) {
+	s, when, err := t.read(ctx, hints{})
+	withinADay := err == nil && float64(when.frames(s.solid)) < when.rate*day
+	if s == nil || len(s.axis.parts) == 0 || s.axis.orderKnown || withinADay {
+		return s, when, err
+	}
+	other, otherWhen, otherErr := t.read(ctx, hints{monthFirst: true})
+	switch {
+	case otherErr != nil:
+		return s, when, err
+	case err != nil || when.times != nil && otherWhen.times == nil:
+		return other, otherWhen, nil
+	case when.times == nil && otherWhen.times != nil || when.rate == otherWhen.rate:
+		return s, when, nil
+	}
+	column := s.axis.parts[0].column
+	cells, _ := splitRow(nil, t.head, int(s.start), s.separator)
+	example := row{cells: cells}.cell(column)
+	if date, _, _ := bytes.Cut(example, []byte(" ")); bytes.Count(date, []byte(".")) == 2 { // nobody writes month.day.year
+		return s, when, nil
+	}
+	return nil, when, fmt.Errorf("line %d: dates such as %.40q could have the day or the month first: pass --time-column %d:dmy or %[3]d:mdy", s.firstLine, example, column+1)
 }

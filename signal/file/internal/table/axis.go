@@ -1,0 +1,359 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/file/internal/input"
+)
+
+const (
+	timeWords  = "time timestamp timestamps datetime date epoch elapsed uptime runtime utc zeit zeitstempel datum temps tiempo fecha tempo tijd tid czas время 时间 時間 시간"
+	timeNames  = "t ts xvalue xaxis millis micros nanos seconds second secs sec ms us ns msec usec milliseconds microseconds nanoseconds minutes hours days day year years month jd mjd"
+	indexNames = "index idx i n no nr x id seq sequence sample samples sampleindex samplenumber sampleno samplecount row point scan unnamed"
+)
+
+// direction returns 1 for values that rise, -1 for values that fall, and otherwise 0.
+func direction(values []float64) int {
+	switch n := len(values); {
+	case n < 2 || values[0] == values[n-1]:
+		return 0
+	case slices.IsSorted(values):
+		return 1
+	case slices.IsSortedFunc(values, func(a, b float64) int { return cmp.Compare(b, a) }):
+		return -1
+	}
+	return 0
+}
+
+// mostlyRising allows for a few stamps out of order, which are reported later.
+func mostlyRising(values []float64) bool {
+	up, down := 0, 0
+	for i := 1; i < len(values); i++ {
+		if values[i] > values[i-1] {
+			up++
+		} else if values[i] < values[i-1] {
+			down++
+		}
+	}
+	return up > 0 && down <= up/20
+}
+
+// counts reports whether values go up in ones, but for a few skips.
+func counts(values []float64) bool {
+	ones := 0
+	for i := 1; i < len(values); i++ {
+		if values[i] == values[i-1]+1 && values[i] == math.Trunc(values[i]) {
+			ones++
+		}
+	}
+	return ones > 0 && 10*ones >= 9*(len(values)-1)
+}
+
+// statedUnit returns the seconds in the unit of time that the column's headings give, or 0.
+func (c *column) statedUnit() float64 {
+	if unit := timeUnit(c.unit); unit > 0 || c.unit == "" && c.name == "" {
+		return unit
+	}
+	for _, word := range slices.Backward(words(c.name + " " + c.unit)) {
+		if unit := timeUnit(word); unit > 0 {
+			return unit
+		}
+	}
+	for _, prefix := range []string{"timestamp", "time"} {
+		if rest, ok := strings.CutPrefix(squeezed(c.name), prefix); ok {
+			return timeUnit(rest)
+		}
+	}
+	return 0
+}
+
+// timeScore says how surely a column of numbers holds time: 0 for not at all.
+func (c *column) timeScore() int {
+	name := squeezed(c.name)
+	if c.kind != numberCell || isUnit(c.unit) && c.statedUnit() == 0 && c.unit != "S" && !strings.EqualFold(c.unit, "sequence") {
+		return 0
+	}
+	named := hasWord(c.name+" "+c.upper, timeWords) || strings.HasPrefix(name, "time") || timeUnit(c.unit) > 0
+	short := among(timeNames, name) || hasWord(c.name, "t") && c.statedUnit() > 0 || c.name == "s"
+	ordered := mostlyRising(c.head) || direction(c.head) != 0
+	switch {
+	case c.name == "T" && c.unit == "" && !(direction(c.head) > 0 && len(slices.Compact(slices.Clone(c.head))) == len(c.head)):
+		return 0 // a temperature
+	case ordered && (named || short) && c.statedUnit() > 0:
+		return 4
+	case ordered && (named || short):
+		return 3
+	case among("time timestamp", name):
+		return 1
+	}
+	return 0
+}
+
+// chooseAxis finds the columns that give each row's time or index, and takes them
+// out of the channels.
+func (l *layout) chooseAxis(body []row, options Options, h hints) error {
+	l.axis = axis{dayFirst: !h.monthFirst, unit: 1}
+	switch {
+	case strings.EqualFold(options.TimeColumn, "none"):
+		return nil
+	case options.TimeColumn != "":
+		if err := l.namedAxis(options.TimeColumn); err != nil {
+			return err
+		}
+	case l.splitAxis():
+	default:
+		l.guessAxis()
+	}
+	for _, p := range l.axis.parts {
+		l.columns[p.column].role = timeStamp
+	}
+	l.dropOtherAxes(options.Channels)
+	l.axis.study(l, body)
+	if options.Rate > 0 {
+		l.ignoreStamps(options.Rate)
+	}
+	return nil
+}
+
+func (l *layout) ignoreStamps(rate float64) {
+	if own := 1 / (l.axis.meanStep * l.axis.unit); l.axis.isTime && l.axis.meanStep > 0 && math.Abs(own/rate-1) > 0.01 {
+		l.warn("--rate %.10g Hz replaces the time stamps, which start at about %.4g Hz", rate, own)
+	}
+	for _, p := range l.axis.parts {
+		l.columns[p.column].role = ignored
+	}
+	l.axis, l.statedRate = axis{}, rate
+	l.statedBy = ""
+}
+
+// namedAxis follows --time-column NAME, NAME:UNIT, NAME:dmy or NAME:mdy.
+func (l *layout) namedAxis(option string) error {
+	all := make([]signal.Channel, len(l.columns))
+	for j, c := range l.columns {
+		all[j] = signal.Channel{Name: c.name, Unit: c.unit}
+	}
+	j, suffix := input.Find(all, option), ""
+	if i := strings.LastIndexByte(option, ':'); j < 0 && i > 0 {
+		j, suffix = input.Find(all, option[:i]), option[i+1:]
+	}
+	switch {
+	case j < 0:
+		return fmt.Errorf("no column %q: give --time-column one of %s", option, input.List(all))
+	case !l.columns[j].kind.isValue():
+		return fmt.Errorf("%s holds neither numbers nor dates: give --time-column another", l.describe(j))
+	case suffix == "dmy" || suffix == "mdy":
+		l.axis.dayFirst, l.axis.orderKnown = suffix == "dmy", true
+	case suffix != "" && timeUnit(suffix) == 0:
+		return fmt.Errorf("--time-column: %q is no unit of time: use ns, us, ms, s, min, h, d or yr, or for dates dmy or mdy", suffix)
+	}
+	if l.columns[j].kind == stampCell {
+		l.useStamps(j)
+	} else {
+		l.useNumbers(j, timeUnit(suffix))
+	}
+	return nil
+}
+
+// splitAxis recognises a time spread over columns: named from year to microsecond,
+// or unnamed but behaving as hours, minutes, seconds and their fraction.
+func (l *layout) splitAxis() bool {
+	var parts []part
+	for j, c := range l.columns {
+		unit := timeUnit(squeezed(c.name))
+		if c.kind == numberCell && unit > 0 && len(c.name) > 1 && (len(parts) == 0 || unit < parts[len(parts)-1].unit && parts[len(parts)-1].column == j-1) {
+			parts = append(parts, part{column: j, unit: unit})
+		}
+	}
+	// Later parts wrap around, where two clocks side by side would both run on.
+	if len(parts) > 1 && slices.Max(append(l.columns[parts[1].column].head, 0))*parts[1].unit > 1.04*parts[0].unit {
+		return false
+	}
+	if len(parts) < 2 {
+		if parts = l.unnamedClock(); parts == nil {
+			return false
+		}
+	}
+	l.axis.parts, l.axis.isTime, l.axis.calendar = parts, true, parts[0].unit == year
+	l.axis.wraps = parts[0].unit == 3600
+	l.infer("time is spread over columns %d to %d", parts[0].column+1, parts[len(parts)-1].column+1)
+	return true
+}
+
+func (l *layout) unnamedClock() []part {
+	if len(l.columns) < 5 || l.rows < 16 {
+		return nil
+	}
+	for j, limit := range []float64{24, 60, 60, 1e6} {
+		c := l.columns[j]
+		if c.name != "" || len(c.head) != l.rows || slices.ContainsFunc(c.head, func(x float64) bool { return x < 0 || x >= limit || x != math.Trunc(x) }) {
+			return nil
+		}
+	}
+	fraction := 1e-6
+	if slices.Max(l.columns[3].head) < 1000 {
+		fraction = 1e-3
+	}
+	parts := []part{{0, 3600}, {1, 60}, {2, 1}, {3, fraction}}
+	times := make([]float64, l.rows)
+	for _, p := range parts {
+		for i, x := range l.columns[p.column].head {
+			times[i] += x * p.unit
+		}
+	}
+	if !mostlyRising(times) {
+		return nil
+	}
+	return parts
+}
+
+func (l *layout) guessAxis() {
+	best, bestScore, first := -1, 0, -1
+	for j := range l.columns {
+		c := &l.columns[j]
+		score := c.timeScore()
+		if c.kind == stampCell {
+			score = 2
+		}
+		if score == 3 && slices.ContainsFunc(l.columns, func(c column) bool { return c.kind == stampCell }) && counts(c.head) {
+			score = 1
+		}
+		if score > bestScore {
+			best, bestScore = j, score
+		}
+		if first < 0 && c.role == channel {
+			first = j
+		}
+	}
+	switch {
+	case best >= 0 && l.columns[best].kind == stampCell:
+		l.useStamps(best)
+	case best >= 0:
+		l.useNumbers(best, 0)
+	case countFunc(l.columns, func(c column) bool { return c.role == channel }) > 1:
+		l.guessUnnamedAxis(first)
+	}
+}
+
+// guessUnnamedAxis looks at a first column whose heading does not say that it is time.
+func (l *layout) guessUnnamedAxis(j int) {
+	c := &l.columns[j]
+	rising := len(c.head) > 2 && direction(c.head) > 0 && 10*len(slices.Compact(slices.Clone(c.head))) >= 9*len(c.head)
+	anonymous := c.name == "" || c.name == "0" || strings.EqualFold(c.name, "x")
+	switch {
+	case isUnit(c.unit) && !strings.EqualFold(c.unit, "sequence"):
+		if rising && len(c.head) >= 16 {
+			l.warn("%s rises steadily but is not time, so the rows may be a sweep, not a signal", l.describe(j))
+		}
+	case counts(c.head) && math.Abs(c.head[0]) < 1e9:
+		l.useIndex(j)
+	case rising && (anonymous || l.statedRate > 0 && math.Abs((c.head[1]-c.head[0])*l.statedRate-1) < 0.01):
+		l.useNumbers(j, 0)
+	case rising && len(c.head) >= 16:
+		l.warn("%s rises steadily, and is read as a channel: if it is time, pass --time-column %d", l.describe(j), j+1)
+	}
+}
+
+func (l *layout) useIndex(j int) {
+	l.columns[j].role = ignored
+	l.infer("%s counts the rows", l.describe(j))
+	if l.statedRate > 0 && direction(l.columns[j].head) > 0 { // then a skipped index is a gap in time
+		l.axis.parts, l.axis.unit = []part{{j, 1}}, 1/l.statedRate
+	}
+}
+
+// useStamps takes column j as dates or times, with a neighbour that holds the other half.
+func (l *layout) useStamps(j int) {
+	l.axis.parts, l.axis.isTime = []part{{column: j}}, true
+	for _, k := range []int{j + 1, j - 1} {
+		if k >= 0 && k < len(l.columns) && l.columns[k].kind == stampCell && len(l.axis.parts) == 1 {
+			l.axis.parts = append(l.axis.parts, part{column: k})
+		}
+	}
+}
+
+// useNumbers takes column j as time, in the unit given or else in the one it shows.
+func (l *layout) useNumbers(j int, unit float64) {
+	c := &l.columns[j]
+	if unit == 0 {
+		unit = cmp.Or(c.statedUnit(), timeUnit(l.axisUnit))
+	}
+	if unit == 0 && l.statedRate > 0 && counts(c.head) {
+		l.useIndex(j)
+		return
+	}
+	l.axis.parts, l.axis.isTime = []part{{j, 1}}, true
+	if unit > 0 {
+		l.axis.unit = unit
+		l.infer("time is %s, in %s", l.describe(j), unitName(unit))
+		return
+	}
+	var reason string
+	if l.axis.unit, reason = l.unitFromValues(c); reason != "" {
+		l.infer("time is %s, in %s: %s", l.describe(j), unitName(l.axis.unit), reason)
+		return
+	}
+	note := l.infer
+	if len(c.head) > 1 && !slices.ContainsFunc(c.head, func(x float64) bool { return x != math.Trunc(x) }) {
+		note = l.warn // whole numbers are as often milliseconds
+	}
+	note("time is %s, taken as seconds because it has no unit; for another, pass --time-column %d:ms or the like", l.describe(j), j+1)
+}
+
+// unitFromValues returns the unit that the size of a column's numbers gives away, and how.
+func (l *layout) unitFromValues(c *column) (float64, string) {
+	if len(c.head) < 2 {
+		return 1, ""
+	}
+	first, step := c.head[0], (c.head[len(c.head)-1]-c.head[0])/float64(len(c.head)-1)
+	for _, unit := range []float64{1, 1e-3, 1e-6, 1e-9} {
+		if math.Abs(step*unit*l.statedRate-1) < 0.1 {
+			return unit, "that agrees with the stated rate"
+		}
+	}
+	if dated := hasWord(c.name, "date datetime datum fecha day timestamp"); dated && !slices.ContainsFunc(c.head, func(x float64) bool { _, ok := packedDate(x); return !ok }) {
+		l.axis.packed = true
+		return 1, "its numbers are dates written as YYYYMMDD"
+	} else if (dated && squeezed(c.name) != "timestamp" || step < 1 && dated) && first > 20000 && first < 60000 {
+		return day, "its numbers are a spreadsheet's dates"
+	}
+	for _, unit := range []float64{1, 1e-3, 1e-6, 1e-9} {
+		if seconds := first * unit; seconds > 9e8 && seconds < 4e9 && (unit < 1 || step >= 60 || step <= 10) {
+			return unit, "its numbers count from 1970"
+		}
+	}
+	return 1, ""
+}
+
+// dropOtherAxes leaves out further clocks and counters, unless they were asked for.
+func (l *layout) dropOtherAxes(wanted []string) {
+	for j := range l.columns {
+		c := &l.columns[j]
+		if c.role != channel || countFunc(l.columns, func(c column) bool { return c.role == channel }) == 1 {
+			continue
+		}
+		asked := slices.ContainsFunc(wanted, func(name string) bool { return strings.EqualFold(name, c.name) })
+		switch {
+		case asked:
+		case len(l.axis.parts) > 0 && (c.timeScore() >= 3 || slices.Equal(c.head, l.columns[l.axis.parts[0].column].head) && len(c.head) > 2):
+			c.role = ignored
+			l.infer("%s is time again, and is left out", l.describe(j))
+		case counts(c.head) && (j == 0 && c.unit == "" || among(indexNames, squeezed(c.name))):
+			c.role = ignored
+			l.infer("%s counts the rows", l.describe(j))
+		}
+	}
+}
+
+func unitName(seconds float64) string {
+	for name := range strings.FieldsSeq("picoseconds nanoseconds microseconds milliseconds minutes hours days weeks months years") {
+		if timeUnit(name) == seconds {
+			return name
+		}
+	}
+	return "seconds"
+}

@@ -1,0 +1,205 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/spectrum/spectrum/signal/file/internal/ordered"
+)
+
+// A block is some whole lines and what was parsed from them. Its lines and rows
+// count from 0.
+type block struct {
+	text   []byte
+	offset int64
+
+	values []float64 // a frame for each row
+	stamps []float64 // each row's time, if wanted
+	rows   int
+	solid  int   // the rows up to the last that has both a value and a time
+	others []int // for each line that is not a row, the rows before it
+
+	bad     fault // the first line that could not be read
+	missing fault // the first cell that is empty or not finite
+	blanks  int   // how many cells are
+	awake   []int // dormant columns in which a number appeared
+
+	runs      []run
+	precision precision
+	backwards int // the first row whose time is before the previous one's, or 0
+
+	cells [][]byte
+}
+
+// A fault is a place in a block. The zero value is none.
+type fault struct {
+	found             bool
+	line, row, column int
+	cell              string
+}
+
+func (b *block) lineCount() int { return b.rows + len(b.others) }
+
+func (b *block) lineOf(row int) int { return row + sort.SearchInts(b.others, row+1) }
+
+func (b *block) note(f *fault, column int, cell []byte) {
+	if !f.found {
+		*f = fault{true, b.lineCount(), b.rows, column, string(cell[:min(len(cell), 40)])}
+	}
+}
+
+// explain says what is wrong with a line of a block that starts on firstLine.
+func (l *layout) explain(f fault, firstLine int) error {
+	place := fmt.Sprintf("line %d, %s", firstLine+f.line, l.describe(f.column))
+	switch {
+	case f.column >= len(l.columns):
+		return fmt.Errorf("%s: %q is one cell too many for a table of %d columns", place, f.cell, len(l.columns))
+	case l.columns[f.column].role == timeStamp:
+		return fmt.Errorf("%s: %q is not a time like those above it: correct it, or pass --rate to ignore the column", place, f.cell)
+	}
+	return fmt.Errorf("%s: %q is not a number: correct it, or empty the cell to mark it missing", place, f.cell)
+}
+
+// A pass is one reading of a table's rows.
+type pass struct {
+	*layout
+	stamps    bool // parse the time
+	summarise bool // and fit runs to it
+}
+
+// start parses the blocks that open's cutter yields.
+func (p pass) start(ctx context.Context, open func(context.Context) *cutter) *ordered.Pipeline[block] {
+	p.stamps = p.stamps && len(p.axis.parts) > 0
+	steps := p.quickSteps()
+	return ordered.Start(ctx, func(ctx context.Context) func(*block) error {
+		c := open(ctx)
+		return func(b *block) (err error) {
+			b.text, b.offset, err = c.next(b.text)
+			return err
+		}
+	}, func(b *block) { p.parse(b, steps) })
+}
+
+func (p pass) parse(b *block, steps []step) {
+	*b = block{text: b.text, offset: b.offset, values: b.values[:0], stamps: b.stamps[:0], others: b.others[:0], runs: b.runs[:0], cells: b.cells}
+	for i := 0; i < len(b.text); {
+		if steps != nil {
+			i = p.quickRows(b, steps, i)
+		}
+		if i < len(b.text) {
+			i = p.anyRow(b, i)
+		}
+	}
+	for _, c := range p.copies {
+		for frame := range slices.Chunk(b.values, len(p.channels)) {
+			frame[c[0]] = frame[c[1]]
+		}
+	}
+	if p.summarise {
+		b.runs = appendRuns(b.runs, b.stamps, p.axis.gapAbove)
+		b.precision.add(b.stamps)
+		for i := 1; i < len(b.stamps) && b.backwards == 0; i++ {
+			if b.stamps[i] < b.stamps[i-1] {
+				b.backwards = i
+			}
+		}
+	}
+}
+
+// anyRow reads the line at b.text[i:], whatever it holds, and returns where the next starts.
+func (p pass) anyRow(b *block, i int) int {
+	var next int
+	b.cells, next = splitRow(b.cells[:0], b.text, i, p.separator)
+	line := b.text[i:next]
+	lines := countLines(line)
+	if p.isRow(b.cells, line) && p.readCells(b) {
+		b.rows++
+		lines--
+	}
+	for range lines {
+		b.others = append(b.others, b.rows)
+	}
+	return next
+}
+
+// isRow tells samples from comments, empty lines and repeated headings.
+func (p pass) isRow(cells [][]byte, line []byte) bool {
+	first := firstFilled(cells)
+	switch {
+	case first == nil && len(cells) == 1:
+		return p.blankIsRow || bytes.IndexByte(line, '"') >= 0 && len(p.columns) == 1
+	case first == nil:
+		return len(p.axis.parts) == 0 // stamps would show a missing row by themselves
+	case commentMarker(line) > 0:
+		return false
+	}
+	return !p.preambleKeys[string(first)] || p.columns[0].kind == textCell && classify(cells[len(cells)-1]).isValue()
+}
+
+// readCells adds b.cells as a row, or notes why it cannot.
+func (p pass) readCells(b *block) bool {
+	start, missing, blanks := len(b.values), b.missing, b.blanks
+	reject := func(column int) bool {
+		b.note(&b.bad, column, b.cells[column])
+		b.values, b.missing, b.blanks = b.values[:start], missing, blanks
+		return false
+	}
+	var t instant
+	if len(p.axis.parts) > 0 {
+		var bad int
+		if t, bad = p.axis.read(p.columns, b.cells); bad >= 0 {
+			return reject(bad)
+		}
+	}
+	b.values = append(b.values, make([]float64, len(p.channels))...)
+	filled := false
+	for j := range max(len(p.columns), len(b.cells)) {
+		var cell []byte
+		if j < len(b.cells) {
+			cell = b.cells[j]
+		}
+		switch {
+		case j >= len(p.columns):
+			if classify(cell) == numberCell {
+				return reject(j)
+			}
+		case p.columns[j].role == dormant:
+			if classify(cell) == numberCell && !slices.Contains(b.awake, j) {
+				b.awake = append(b.awake, j)
+			}
+		case p.columns[j].role == channel:
+			x, ok := p.readValue(b, j, cell)
+			if !ok {
+				return reject(j)
+			}
+			b.values[start+p.columns[j].slot], filled = x, filled || !math.IsNaN(x)
+		}
+	}
+	if p.stamps {
+		b.stamps = append(b.stamps, t.since(p.axis.origin))
+	}
+	// A last row with no values is still a row if it has a time or says NaN.
+	if !math.IsNaN(t.fraction) && (filled || firstFilled(b.cells) != nil && classify(firstFilled(b.cells)) != textCell) {
+		b.solid = b.rows + 1
+	}
+	return true
+}
+
+func (p pass) readValue(b *block, j int, cell []byte) (float64, bool) {
+	var x float64
+	d, ok := p.columns[j].number(cell)
+	if ok {
+		x = d.float()
+	} else if x, ok = special(cell); !ok {
+		return 0, false
+	}
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		b.note(&b.missing, j, cell)
+		b.blanks++
+	}
+	return x, true
+}

@@ -1,0 +1,231 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// A row is one of the first rows of a table, which are studied to find its layout.
+type row struct {
+	text    []byte
+	offset  int
+	line    int // counted from 1
+	comment bool
+	cells   [][]byte
+	kinds   []kind
+}
+
+func (r row) kind(j int) kind {
+	if j >= len(r.kinds) || r.comment {
+		return emptyCell
+	}
+	return r.kinds[j]
+}
+
+func (r row) cell(j int) []byte {
+	if j >= len(r.cells) {
+		return nil
+	}
+	return r.cells[j]
+}
+
+// count returns how many of the given columns hold values, and how many text.
+func (r row) count(columns []int) (values, texts int) {
+	for _, j := range columns {
+		if k := r.kind(j); k.isValue() {
+			values++
+		} else if k == textCell {
+			texts++
+		}
+	}
+	return values, texts
+}
+
+func (r row) isEmpty() bool { return len(r.kinds) == 0 }
+
+// shape returns the row's kinds, without the differences that data rows may have.
+func (r row) shape() string {
+	shape := make([]byte, len(r.kinds))
+	for j, k := range r.kinds {
+		shape[j] = [...]byte{emptyCell: '_', missingCell: 'v', numberCell: 'v', stampCell: 'v', textCell: 't'}[k]
+	}
+	return string(bytes.TrimRight(shape, "_t"))
+}
+
+func splitRows(text []byte, separator byte) ([]row, error) {
+	const mostCells = 200_000
+	var rows []row
+	for i, line, cells := 0, 1, 0; i < len(text) && len(rows) < headLines && cells < mostCells; {
+		marker := commentMarker(text[i:min(i+16, len(text))])
+		r := row{offset: i, line: line, comment: marker > 0}
+		r.cells, i = splitRow(nil, text, i+marker, separator)
+		if len(r.cells) > maxColumns {
+			return nil, fmt.Errorf("line %d has over %d columns: write one row per sample", line, maxColumns)
+		}
+		r.text = text[r.offset:i]
+		for _, cell := range r.cells {
+			r.kinds = append(r.kinds, classify(cell))
+		}
+		for len(r.kinds) > 0 && r.kinds[len(r.kinds)-1] == emptyCell {
+			r.kinds = r.kinds[:len(r.kinds)-1]
+		}
+		rows, line, cells = append(rows, r), line+countLines(r.text), cells+len(r.cells)
+	}
+	return rows, nil
+}
+
+// countLines returns the lines that a row takes, which quoted cells can make several.
+func countLines(row []byte) int { return max(bytes.Count(row, []byte("\n")), 1) }
+
+// settingsColumns finds names and values that fill the first rows beside the
+// data. It returns the names' columns, and empties both in the rows' kinds.
+func settingsColumns(rows []row) []int {
+	var found []int
+	for _, r := range rows {
+		for j, k := range r.kinds {
+			if k == textCell && !r.comment && len(r.kinds) > j+3 && !slices.Contains(found, j) && isSettingsColumn(rows, j, r) {
+				found = append(found, j)
+			}
+		}
+		if r.line > 100 {
+			break
+		}
+	}
+	for _, r := range rows {
+		for _, j := range found {
+			clear(r.kinds[min(j, len(r.kinds)):min(j+2, len(r.kinds))])
+		}
+	}
+	return found
+}
+
+// isSettingsColumn reports whether column j, which holds text in r, has data
+// further right, and either runs out with its neighbour or names known settings.
+func isSettingsColumn(rows []row, j int, r row) bool {
+	if r.kind(j+1) == emptyCell || r.kind(j+2).isValue() || !r.kind(j+3).isValue() || j > 0 && r.kind(j-1) == textCell {
+		return false
+	}
+	return among(stepKeys+" recordlength", squeezed(string(r.cells[j]))) || !slices.ContainsFunc(rows[len(rows)*3/4:], func(later row) bool {
+		return later.kind(j) != emptyCell || later.kind(j+1) != emptyCell
+	})
+}
+
+var errNoRows = errors.New("no rows of numbers")
+
+// usualShape returns the shape of the data rows. Late rows count most, and rows
+// that start with text, as settings and totals do, least.
+func usualShape(rows []row) string {
+	votes, best := map[string]int{}, ""
+	for i, r := range rows {
+		if r.comment || !slices.ContainsFunc(r.kinds, kind.isValue) {
+			continue
+		}
+		shape, weight := r.shape(), i+1
+		if bytes.TrimLeft([]byte(shape), "_")[0] == 'v' {
+			weight *= 16
+		}
+		if votes[shape] += weight; votes[shape] > votes[best] {
+			best = shape
+		}
+	}
+	return best
+}
+
+// findBody returns the index of the first data row, and the columns that usually
+// hold values.
+func findBody(rows []row) (int, []int, error) {
+	shape := usualShape(rows)
+	if shape == "" {
+		return 0, nil, errNoRows
+	}
+	var columns []int
+	for j, c := range []byte(shape) {
+		if c == 'v' {
+			columns = append(columns, j)
+		}
+	}
+	usual := func(r row) bool {
+		return !r.comment && r.shape() == shape && slices.ContainsFunc(r.kinds, kind.isValue)
+	}
+	start := slices.IndexFunc(rows, usual)
+	// A preamble may hold rows that look like data, before the first row of names.
+	for i := start + 1; i < min(start+40, len(rows)-2) && len(columns) > 1; i++ {
+		if _, texts := rows[i].count(columns); texts == len(columns) && !repeats(rows[:start], rows[i]) {
+			if next := slices.IndexFunc(rows[i:], usual); next > 0 && countFunc(rows[i:], usual) > countFunc(rows[:i], usual) {
+				start = i + next
+			}
+		}
+	}
+	for start > 0 && continuesUp(rows[:start], columns) {
+		start--
+	}
+	for !slices.ContainsFunc(rows[start].kinds, func(k kind) bool { return k != emptyCell }) {
+		start++
+	}
+	if start+2 < len(rows) && numbersColumns(rows[start], rows[start+1:], columns) {
+		start++
+	}
+	return start, columns, nil
+}
+
+func countFunc[T any](items []T, match func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		if match(item) {
+			n++
+		}
+	}
+	return n
+}
+
+func repeats(earlier []row, r row) bool {
+	return slices.ContainsFunc(earlier, func(e row) bool { return bytes.Equal(e.text, r.text) })
+}
+
+// continuesUp reports whether the last of rows is data too, although it has an
+// empty cell, a bad one, or settings beside it.
+func continuesUp(rows []row, columns []int) bool {
+	r := rows[len(rows)-1]
+	values, texts := r.count(columns)
+	switch {
+	case r.comment || r.isEmpty():
+		return false
+	case texts == 0 && slices.Contains(r.kinds, textCell):
+		return values > 0 && len(r.kinds) > columns[len(columns)-1] || values > 0 && r.kind(0).isValue()
+	case texts == 0:
+		return slices.ContainsFunc(r.kinds, kind.isValue) || len(columns) == 1 && r.kind(columns[0]) == missingCell
+	}
+	// With a heading above it, a row that starts with a value is data with a bad cell.
+	return len(rows) > 1 && r.kind(columns[0]).isValue() && values >= texts && covers(rows[len(rows)-2], columns)
+}
+
+// numbersColumns reports whether r only counts the columns, from 0 or 1, over
+// rows that are not whole numbers themselves.
+func numbersColumns(r row, below []row, columns []int) bool {
+	var numbers []int
+	for _, j := range columns {
+		n, err := strconv.Atoi(string(r.cell(j)))
+		if err != nil && (j > columns[0] || r.kind(j) != emptyCell) || len(numbers) > 0 && n != numbers[len(numbers)-1]+1 {
+			return false
+		}
+		if err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	if len(numbers) == 0 || len(columns) < 2 || numbers[0] != 0 && numbers[0] != 1 {
+		return false
+	}
+	if len(numbers) < len(columns) { // an index without a name
+		return string(below[0].cell(columns[0])) == "0" || len(numbers) > 1
+	}
+	// A first sample of 0,1 is a cosine at time zero, if the first column is a time.
+	first := func(i int) float64 { d, _ := parseNumber(below[i].cell(columns[0]), '.'); return d.float() }
+	rising := float64(numbers[0]) < first(0)
+	for i := 1; i < min(len(below), 32); i++ {
+		rising = rising && first(i) > first(i-1)
+	}
+	return (len(numbers) > 2 || !rising) && bytes.ContainsAny(below[0].text, ".") && bytes.ContainsAny(below[1].text, ".")
+}

@@ -1,0 +1,153 @@
+package table
+
+import (
+	"math"
+	"slices"
+)
+
+// An axis turns some cells of a row into its time, in ticks after an origin.
+type axis struct {
+	parts  []part  // none if the rows carry no time
+	unit   float64 // the seconds in a tick
+	origin int64   // in ticks
+	isTime bool    // false for an index
+
+	calendar   bool // the ticks are seconds, from dates
+	wraps      bool // the ticks are a time of day, which starts again at midnight
+	packed     bool // numbers such as 20240301 are dates
+	dayFirst   bool
+	orderKnown bool // dayFirst is more than a guess, or does not matter
+
+	// What the first rows show.
+	head     []float64
+	meanStep float64
+	gapAbove float64 // a longer step is a gap
+}
+
+// A part is a column that holds the time or a part of it.
+type part struct {
+	column int
+	unit   float64 // the ticks in one of its numbers, or 0 if it holds stamps
+}
+
+// isPlain reports whether the time is one number in one column.
+func (a *axis) isPlain() bool { return len(a.parts) == 1 && a.parts[0].unit == 1 && !a.packed }
+
+func packedDate(x float64) (int64, bool) {
+	n := int(x)
+	if x < 1e6 {
+		n = 100*n + 1
+	}
+	seconds, ok := civil(n/10000, n/100%100, n%100)
+	return seconds, ok && x == math.Trunc(x) && n > 1500e4 && n < 2200e4
+}
+
+// read returns a row's time, which is NaN if a cell is missing. If a cell is bad
+// it returns that column, and otherwise -1.
+func (a *axis) read(columns []column, cells [][]byte) (t instant, bad int) {
+	date := [3]int{1970, 1, 1}
+	for _, p := range a.parts {
+		var cell []byte
+		if p.column < len(cells) {
+			cell = cells[p.column]
+		}
+		value, ok := a.readPart(&columns[p.column], p, cell)
+		if !ok {
+			if _, missing := special(cell); missing {
+				return instant{fraction: math.NaN()}, -1
+			}
+			return t, p.column
+		}
+		switch field := slices.Index([]float64{year, year / 12, day}, p.unit); {
+		case field >= 0 && a.calendar:
+			date[field] = int(value.whole)
+		case p.unit == 0 || p.unit == 1:
+			t = instant{t.whole + value.whole, t.fraction + value.fraction}
+		default:
+			t.fraction += value.since(0) * p.unit
+		}
+	}
+	if a.parts[0].unit == year {
+		seconds, _ := civil(date[0], date[1], date[2])
+		t.whole += seconds
+	}
+	return t, -1
+}
+
+func (a *axis) readPart(c *column, p part, cell []byte) (instant, bool) {
+	if p.unit == 0 {
+		s, ok := parseStamp(cell, a.dayFirst)
+		return s.instant, ok
+	}
+	d, ok := c.number(cell)
+	if a.packed && ok {
+		seconds, ok := packedDate(d.float())
+		return instant{whole: seconds}, ok
+	}
+	return d.instant(), ok && !math.IsInf(d.float(), 0)
+}
+
+// study sets the origin and what the first rows show about their spacing.
+func (a *axis) study(l *layout, body []row) {
+	if len(a.parts) == 0 {
+		return
+	}
+	known := a.orderKnown
+	a.orderKnown, a.calendar = true, a.calendar || a.packed
+	if a.parts[0].unit == 0 {
+		a.studyStamps(l, body, known)
+	}
+	for _, r := range body {
+		t, bad := a.read(l.columns, r.cells)
+		if bad >= 0 || math.IsNaN(t.fraction) {
+			continue
+		}
+		// A small first stamp needs no origin, which keeps the quickest way to parse.
+		if len(a.head) == 0 && (!a.isPlain() || math.Abs(t.since(0)) > 1e4) {
+			a.origin = t.whole
+		}
+		a.head = append(a.head, t.since(a.origin))
+	}
+	if n := len(a.head) - 1; n > 0 {
+		a.meanStep = (a.head[n] - a.head[0]) / float64(n)
+	}
+	a.gapAbove = gapThreshold(a.head)
+}
+
+// studyStamps keeps the columns that make one date and one time of day, and
+// settles the order of day and month if the first rows can.
+func (a *axis) studyStamps(l *layout, body []row, orderKnown bool) {
+	var kept []part
+	var hasDate, hasClock bool
+	for _, p := range a.parts {
+		var valid [2]int // stamps that read with the month first, and with the day first
+		var example stamp
+		for _, r := range body {
+			for order := range valid {
+				if s, ok := parseStamp(r.cell(p.column), order == 1); ok {
+					valid[order]++
+					example = stamp{hasDate: s.hasDate, hasClock: s.hasClock || example.hasClock, ambiguous: s.ambiguous}
+				}
+			}
+		}
+		if example.hasDate && hasDate || example.hasClock && hasClock {
+			l.columns[p.column].role = ignored
+			continue
+		}
+		kept, hasDate, hasClock = append(kept, p), hasDate || example.hasDate, hasClock || example.hasClock
+		if example.ambiguous && !orderKnown {
+			if a.orderKnown = valid[0] != valid[1]; a.orderKnown {
+				a.dayFirst = valid[1] > valid[0]
+			}
+		}
+		form := "times of day"
+		if example.hasDate {
+			form = "dates"
+		}
+		if example.ambiguous {
+			form += map[bool]string{true: " with the day first", false: " with the month first"}[a.dayFirst]
+		}
+		l.infer("time is %s, as %s", l.describe(p.column), form)
+	}
+	a.parts, a.calendar, a.wraps = kept, hasDate, !hasDate
+}

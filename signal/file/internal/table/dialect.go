@@ -1,0 +1,184 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+)
+
+// splitLines returns the lines of text, each with its line end, up to a count.
+func splitLines(text []byte, most int) [][]byte {
+	var lines [][]byte
+	for len(text) > 0 && len(lines) < most {
+		end := afterLineEnd(text, bytes.IndexAny(text, "\r\n"))
+		lines, text = append(lines, text[:end]), text[end:]
+	}
+	return lines
+}
+
+func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+
+// chooseSeparator returns the separator that puts the most digits into cells
+// that are values, and any doubt about it.
+func chooseSeparator(lines [][]byte) (separator byte, doubt string) {
+	if len(lines) > 0 {
+		if stated, ok := bytes.CutPrefix(bytes.Trim(lines[0], "\"\r\n"), []byte("sep=")); ok && len(stated) == 1 && stated[0] != '"' {
+			return stated[0], ""
+		}
+	}
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line []byte) bool { return isBlank(line) || commentMarker(line) > 0 })
+	best := 0
+	separator = noSeparator
+	for _, candidate := range []byte{'\t', ';', '|', ',', blanks, noSeparator} {
+		// A later candidate must win clearly: one odd line should not decide.
+		if score := digitsInValues(lines, candidate); score > best+best/16 {
+			separator, best = candidate, score
+		}
+	}
+	if separator == ',' || separator == noSeparator {
+		return commaOrDecimal(lines, separator)
+	}
+	return separator, ""
+}
+
+// digitsInValues scores a separator on the last lines, and most on the very last,
+// which are the least likely to be a preamble.
+func digitsInValues(lines [][]byte, separator byte) int {
+	const most = 64
+	score := 0
+	var cells [][]byte
+	for i, line := range lines[max(len(lines)-most, 0):] {
+		if cells, _ = splitRow(cells[:0], line, 0, separator); len(cells) < 2 && separator != noSeparator {
+			continue
+		}
+		for _, cell := range cells[:min(len(cells), most)] {
+			if !classify(cell).isValue() {
+				continue
+			}
+			for _, c := range cell {
+				if isDigit(c) {
+					score += i + 1
+				}
+			}
+		}
+	}
+	return score
+}
+
+// commaOrDecimal settles lines such as "12,5": two columns, or one with a decimal comma.
+func commaOrDecimal(lines [][]byte, separator byte) (byte, string) {
+	var heading, example []byte
+	pairs, plain, others, decimalSigns, rising, previous := 0, 0, 0, 0, true, 0
+	for _, line := range lines {
+		line = bytes.TrimSpace(line)
+		whole, fraction, hasComma := bytes.Cut(line, []byte(","))
+		n, err := strconv.Atoi(string(whole))
+		_, isNumber := parseNumber(line, ',')
+		switch {
+		case (err != nil || !isNumber) && pairs+plain == 0:
+			heading = line
+		case err != nil || !isNumber:
+			others++
+		case !hasComma:
+			plain++
+		default:
+			if len(fraction) > 1 && fraction[0] == '0' || string(whole) == "-0" || bytes.ContainsAny(fraction, "eE") {
+				decimalSigns++
+			}
+			rising = rising && (pairs == 0 || n > previous)
+			pairs, previous, example = pairs+1, n, line
+		}
+	}
+	names, _ := splitRow(nil, append(slices.Clip(heading), '\n'), 0, ',')
+	switch {
+	case pairs == 0 || others > pairs/4 || countDigits(bytes.TrimLeft(heading, "+-")) > 0:
+		return separator, ""
+	case len(names) > 1 || rising && pairs > 2:
+		return ',', ""
+	case heading != nil || decimalSigns > 0 || plain > 1:
+		return noSeparator, ""
+	}
+	return ',', "lines such as " + strconv.Quote(string(example)) + " are read as two columns; if the comma is a decimal one, add a first line that names the column"
+}
+
+// markEvidence is what the cells of a column say about their decimal mark.
+type markEvidence struct {
+	points, commas int    // cells in which that mark must be the decimal one
+	doubtful       []byte // a cell such as 1,234
+	doubts         int
+	bare           int // whole numbers from 1 to 999
+}
+
+func (e *markEvidence) add(cell []byte) {
+	_, asPoint := parseQuantity(cell, '.')
+	_, asComma := parseQuantity(cell, ',')
+	switch {
+	case asPoint && !asComma:
+		e.points++
+	case asComma && !asPoint:
+		e.commas++
+	case !asPoint:
+	case bytes.ContainsAny(cell, "eE") && bytes.IndexByte(cell, ',') >= 0:
+		e.commas++
+	case bytes.ContainsAny(cell, "eE") && bytes.IndexByte(cell, '.') >= 0:
+		e.points++
+	case bytes.ContainsAny(cell, ".,"):
+		e.doubtful, e.doubts = cell, e.doubts+1
+	case len(cell) <= 4 && len(bytes.Trim(cell, "+-0")) > 0:
+		e.bare++
+	}
+}
+
+// mark returns the decimal mark that the evidence proves, or 0.
+func (e *markEvidence) mark() byte {
+	switch {
+	case e.commas > e.points:
+		return ','
+	case e.points > 0:
+		return '.'
+	}
+	return 0
+}
+
+// chooseMarks gives each column its decimal mark: by its own cells, or else by
+// those of the others.
+func (l *layout) chooseMarks(body []row) {
+	evidence := make([]markEvidence, len(l.columns))
+	var all markEvidence
+	for j := range l.columns {
+		for _, r := range body {
+			if r.kind(j) == numberCell {
+				evidence[j].add(r.cells[j])
+			}
+		}
+		all.points, all.commas = all.points+evidence[j].points, all.commas+evidence[j].commas
+	}
+	for j, e := range evidence {
+		c := &l.columns[j]
+		if c.mark = e.mark(); c.mark == 0 {
+			c.mark = all.mark()
+		}
+		if c.mark == 0 {
+			c.mark = l.guessMark(j, e)
+		}
+	}
+	if all.commas > 0 {
+		l.infer("numbers have decimal commas")
+	}
+}
+
+// guessMark settles a column whose every mark comes before exactly three digits.
+func (l *layout) guessMark(j int, e markEvidence) byte {
+	comma := bytes.IndexByte(e.doubtful, ',') >= 0
+	// Fixed decimals would give small numbers a mark too, and free ones would vary in length.
+	grouped := e.bare > 0 && e.doubts >= 8 || comma && l.separator == ','
+	mark := byte('.')
+	if e.doubts > 0 && comma != grouped {
+		mark = ','
+	}
+	if e.doubts > 0 && (comma || grouped || l.separator == ';') {
+		q, _ := parseQuantity(e.doubtful, mark)
+		l.warn("column %d: %q is read as %g, but the file does not show whether its mark is for decimals or thousands", j+1, e.doubtful, q.float())
+	}
+	return mark
+}

@@ -1,0 +1,118 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// covers reports whether r could be a heading of the given columns.
+func covers(r row, columns []int) bool {
+	filled := countFunc(columns, func(j int) bool { return len(r.cell(j)) > 0 })
+	if len(columns) > 1 && len(r.cells) < 2 || 2*filled < len(columns) || len(r.cells) < columns[len(columns)-1] {
+		return false
+	}
+	first := string(r.cell(columns[0]))
+	if r.kind(columns[0]+1) == numberCell && among(stepKeys+" "+rateKeys, squeezed(first)) {
+		return false
+	}
+	return !strings.Contains(first, ": ") && !strings.Contains(first, "=") && !strings.HasPrefix(first, "***") && !strings.HasPrefix(first, "```") &&
+		strings.Trim(first, "-_:") != "" || first == "" && filled > 0
+}
+
+// isUnitRow reports whether r gives units rather than names.
+func isUnitRow(r row, columns []int) bool {
+	units, filled := 0, 0
+	for _, j := range columns {
+		text, bracketed := unbracket(cleanText(r.cell(j)))
+		if text != "" {
+			filled++
+		}
+		if bracketed || isUnit(text) || text == "-" {
+			units++
+		}
+	}
+	first := cleanText(r.cell(columns[0]))
+	return 2*units > filled || len(first) <= 2 && timeUnit(first) > 0
+}
+
+// regroup mends a heading that blanks separate, where names may hold blanks too.
+func regroup(r row, width int) row {
+	if len(r.cells) <= width {
+		return r
+	}
+	var joined [][]byte
+	for _, cell := range r.cells {
+		if n := len(joined); n > 0 && bytes.IndexAny(cell, "([") == 0 {
+			joined[n-1] = slices.Concat(joined[n-1], []byte(" "), cell)
+		} else {
+			joined = append(joined, cell)
+		}
+	}
+	if len(joined) != width {
+		text := bytes.ReplaceAll(r.text[commentMarker(r.text):], []byte("  "), []byte("\t"))
+		joined, _ = splitRow(nil, text, 0, '\t')
+		joined = slices.DeleteFunc(joined, func(cell []byte) bool { return len(cell) == 0 })
+	}
+	if r.cells = joined; len(joined) != width {
+		r.cells = nil
+	}
+	return r
+}
+
+// headingRows returns the rows above the data that span its columns, nearest first.
+func (l *layout) headingRows(above []row, columns []int) []row {
+	var headings []row
+	passed := 0
+	for _, r := range slices.Backward(above) {
+		if l.separator == blanks {
+			r = regroup(r, len(l.columns))
+		}
+		switch {
+		case r.isEmpty():
+		case covers(r, columns) && len(headings) < 3:
+			headings = append(headings, r)
+		case len(headings) == 0 && passed < 2: // a rule or a remark under the names
+			passed++
+		default:
+			return headings
+		}
+	}
+	return headings
+}
+
+// readHeadings names the columns. It returns the row of names, if there is one.
+func (l *layout) readHeadings(above, body []row, columns []int) row {
+	headings := l.headingRows(above, columns)
+	if len(headings) == 0 {
+		return row{}
+	}
+	names, units := headings[0], row{}
+	if len(headings) > 1 && isUnitRow(names, columns) {
+		names, units = headings[1], headings[0]
+	}
+	// R writes no heading over its row names.
+	shift := 0
+	if len(names.cells) == len(l.columns)-1 && len(body[0].cells) == len(l.columns) && body[0].text[0] == '"' && string(body[0].cell(0)) == "1" {
+		shift = 1
+	}
+	for len(l.columns) < len(names.kinds) {
+		l.columns = append(l.columns, column{})
+	}
+	for j := shift; j < len(l.columns); j++ {
+		c := &l.columns[j]
+		heading := cleanText(names.cell(j - shift))
+		c.name, c.unit = splitUnit(heading)
+		if unit, _ := unbracket(cleanText(units.cell(j - shift))); unit != "" && unit != "-" && classify([]byte(unit)) != numberCell {
+			c.unit = unit
+		}
+		if c.unit == "" && spelledUnit(c.name) != c.name {
+			c.unit = c.name
+		}
+		c.unit = spelledUnit(c.unit)
+		if len(headings) > 1 && units.cells == nil {
+			c.upper = cleanText(headings[1].cell(j - shift))
+		}
+	}
+	return names
+}

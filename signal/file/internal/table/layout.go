@@ -1,0 +1,315 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/file/internal/input"
+)
+
+// A role is what is done with a column's cells.
+type role byte
+
+const (
+	ignored   role = iota
+	channel        // read as samples
+	timeStamp      // read as the time, or as a part of it
+	dormant        // empty so far; a number in it makes it a channel
+)
+
+type column struct {
+	role role
+	mark byte // the decimal mark
+	slot int  // a channel's place in a frame
+
+	name, unit string
+	upper      string // the heading above its name
+	cellUnit   string // the unit written in its cells, without a prefix
+	label      string // the name written in its cells
+
+	kind kind      // of most of its first cells
+	head []float64 // its first numbers, or the seconds of its first stamps
+}
+
+// A layout is everything that the first lines of a table tell about reading the rest.
+type layout struct {
+	separator byte
+	start     int64 // the offset of the first data row in the text
+	firstLine int
+	columns   []column
+	channels  []signal.Channel
+	copies    [][2]int // slots that repeat another, when a channel was asked for twice
+	axis      axis
+
+	statedRate float64
+	statedBy   string
+	axisUnit   string // the unit of the first axis, according to a setting
+
+	preambleKeys map[string]bool // how lines above the data start, to know them if they recur
+	blankIsRow   bool            // an empty line is a missing sample
+	rows         int             // how many data rows were studied
+
+	inferences, warnings []string
+}
+
+func (l *layout) infer(format string, args ...any) {
+	l.inferences = append(l.inferences, fmt.Sprintf(format, args...))
+}
+
+func (l *layout) warn(format string, args ...any) {
+	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
+}
+
+// describe names column j in a message.
+func (l *layout) describe(j int) string {
+	if j < len(l.columns) && l.columns[j].name != "" {
+		return fmt.Sprintf("column %d (%.40q)", j+1, l.columns[j].name)
+	}
+	return fmt.Sprintf("column %d", j+1)
+}
+
+// Hints are what a pass over the whole table found that its first lines did not show.
+type hints struct {
+	awake      []int // dormant columns that hold numbers after all
+	monthFirst bool
+}
+
+// findLayout studies head, which is whole lines from the start of a table.
+func findLayout(head []byte, options Options, h hints) (*layout, error) {
+	l := &layout{}
+	var doubt string
+	if l.separator, doubt = chooseSeparator(splitLines(head, headLines)); doubt != "" {
+		l.warn("%s", doubt)
+	}
+	rows, err := splitRows(head, l.separator)
+	if err != nil {
+		return nil, err
+	}
+	beside := settingsColumns(rows)
+	start, valueColumns, err := findBody(rows)
+	if err != nil {
+		return nil, explainNoRows(head)
+	}
+	above, body := rows[:start], slices.DeleteFunc(slices.Clone(rows[start:]), func(r row) bool {
+		values, _ := r.count(valueColumns)
+		return values == 0 && (r.comment || r.isEmpty() || slices.Contains(r.kinds, textCell))
+	})
+	if len(body) == 0 {
+		return nil, explainNoRows(head)
+	}
+	l.start, l.firstLine, l.rows = int64(rows[start].offset), rows[start].line, len(body)
+	l.inferDialect(len(beside) > 0)
+	l.columns = make([]column, usualWidth(body))
+	names := l.readHeadings(above, body, valueColumns)
+	l.chooseMarks(body)
+	l.studyColumns(body, h)
+	for _, j := range beside {
+		for k := j; k < min(j+2, len(l.columns)); k++ {
+			l.columns[k] = column{}
+		}
+	}
+	l.applySettings(findSettings(rows, start, beside, l.separator), valueColumns[0])
+	if err := l.checkCommas(names, body); err != nil {
+		return nil, err
+	}
+	if err := l.chooseAxis(body, options, h); err != nil {
+		return nil, err
+	}
+	if len(options.Channels) == 0 && options.TimeColumn == "" {
+		if err := l.checkIsSignal(above, body); err != nil {
+			return nil, err
+		}
+	}
+	l.noteSkippable(above, rows[start:])
+	return l, l.chooseChannels(options.Channels)
+}
+
+func (l *layout) inferDialect(beside bool) {
+	names := map[byte]string{',': "commas", ';': "semicolons", '\t': "tabs", '|': "bars", blanks: "blanks"}
+	if name, ok := names[l.separator]; ok {
+		l.infer("columns are separated by %s, and the data starts on line %d", name, l.firstLine)
+	} else {
+		l.infer("the data starts on line %d", l.firstLine)
+	}
+	if beside {
+		l.infer("the settings beside the first rows are not data")
+	}
+}
+
+// usualWidth returns the columns of the body, leaving out those that only a few rows have.
+func usualWidth(body []row) int {
+	widths := make([]int, len(body))
+	for i, r := range body {
+		widths[i] = max(len(r.kinds), len(r.cells)-1, 1)
+	}
+	slices.Sort(widths)
+	width := widths[len(widths)*9/10]
+	for _, r := range body { // a sparse last column, whose separator is always there
+		if len(r.kinds) == width+1 && 2*countFunc(body, func(r row) bool { return len(r.cells) > width }) > len(body) {
+			return width + 1
+		}
+	}
+	return width
+}
+
+// studyColumns gives each column its kind, its first values and a first role.
+func (l *layout) studyColumns(body []row, h hints) {
+	for j := range l.columns {
+		c := &l.columns[j]
+		var counts [textCell + 1]int
+		for _, r := range body {
+			counts[r.kind(j)]++
+		}
+		switch numbers, stamps, texts := counts[numberCell], counts[stampCell], counts[textCell]; {
+		case stamps > numbers && stamps >= texts:
+			c.kind = stampCell
+		case numbers > 0 && numbers >= texts:
+			c.kind, c.role = numberCell, channel
+			c.readHead(body, j)
+		case texts > 0:
+			c.kind = textCell
+			l.infer("%s holds text, and is left out", l.describe(j))
+		case slices.Contains(h.awake, j):
+			c.kind, c.role = numberCell, channel
+		default:
+			c.role = dormant
+		}
+	}
+}
+
+func (c *column) readHead(body []row, j int) {
+	for _, r := range body {
+		q, ok := parseQuantity(r.cell(j), c.mark)
+		if ok && len(c.head) == 0 {
+			c.label = string(q.label)
+			if c.cellUnit, _ = splitPrefix(string(q.unit)); c.cellUnit != "" {
+				c.unit = cleanText([]byte(c.cellUnit))
+			}
+			if c.label != "" {
+				c.name = cleanText(q.label)
+			}
+		}
+		if d, ok := c.number(r.cell(j)); ok && r.kind(j) == numberCell {
+			c.head = append(c.head, d.float())
+		}
+	}
+}
+
+// number reads a cell of the column, in the column's unit.
+func (c *column) number(cell []byte) (decimal, bool) {
+	q, ok := parseQuantity(cell, c.mark)
+	if !ok || string(q.label) != c.label {
+		return q.decimal, false
+	}
+	if len(q.unit) == 0 || string(q.unit) == c.unit {
+		return q.decimal, true
+	}
+	base, power := splitPrefix(string(q.unit))
+	q.exponent += power
+	return q.decimal, base == c.cellUnit
+}
+
+// checkCommas refuses rows in which decimal commas and separators are the same character.
+func (l *layout) checkCommas(names row, body []row) error {
+	if l.separator != ',' || len(names.kinds) < 2 || len(body[len(body)/2].kinds) != 2*len(names.kinds) {
+		return nil
+	}
+	if slices.ContainsFunc(body, func(r row) bool { return bytes.ContainsAny(r.text, ".\"") }) {
+		return nil
+	}
+	return fmt.Errorf("line %d has %d names but the rows have twice the cells, so commas mark both decimals and columns: export it with semicolons or decimal points", names.line, len(names.kinds))
+}
+
+// noteSkippable records which lines among the data are not samples.
+func (l *layout) noteSkippable(above, below []row) {
+	l.preambleKeys = map[string]bool{}
+	for _, r := range above {
+		if key := firstFilled(r.cells); classify(key) == textCell {
+			l.preambleKeys[string(key)] = true
+		}
+	}
+	for len(below) > 0 && below[len(below)-1].isEmpty() {
+		below = below[:len(below)-1]
+	}
+	spaced := 5*countFunc(below, row.isEmpty) >= 2*len(below) // every line is followed by an empty one
+	l.blankIsRow = l.separator == noSeparator && !spaced
+}
+
+func firstFilled(cells [][]byte) []byte {
+	for _, cell := range cells {
+		if len(cell) > 0 {
+			return cell
+		}
+	}
+	return nil
+}
+
+// chooseChannels gives each wanted column its slot, and ignores the others.
+func (l *layout) chooseChannels(wanted []string) error {
+	var columns []int
+	var all []signal.Channel
+	for _, role := range []role{channel, dormant} {
+		for j, c := range l.columns {
+			if c.role != role || role == dormant && (len(wanted) == 0 || c.name == "") {
+				continue
+			}
+			if c.name == "" {
+				c.name = "ch" + strconv.Itoa(len(all)+1)
+			}
+			columns, all = append(columns, j), append(all, signal.Channel{Name: c.name, Unit: c.unit})
+		}
+	}
+	if len(all) == 0 {
+		return errors.New("the table has no column of numbers besides its time: if that column is the signal, pass --time-column none")
+	}
+	if len(wanted) == 0 {
+		for slot, j := range columns {
+			l.columns[j].slot = slot
+		}
+		l.channels = all
+		return nil
+	}
+	picked, err := input.Pick(all, wanted)
+	if err != nil {
+		return err
+	}
+	for j := range l.columns {
+		if c := &l.columns[j]; c.role != timeStamp {
+			c.role = ignored
+		}
+	}
+	for slot, i := range picked {
+		if c := &l.columns[columns[i]]; c.role == channel {
+			l.copies = append(l.copies, [2]int{slot, c.slot})
+		} else {
+			c.role, c.slot = channel, slot
+		}
+		l.channels = append(l.channels, all[i])
+	}
+	return nil
+}
+
+// info returns what the layout tells about the signal.
+func (l *layout) info() signal.Info {
+	return signal.Info{
+		Kind: "table", Format: signal.PCM(signal.F64, len(l.channels)), Channels: l.channels,
+		Inferences: slices.Clone(l.inferences), Warnings: slices.Clone(l.warnings),
+	}
+}
+
+// roundTo rounds x to a number of significant digits.
+func roundTo(x float64, digits int) float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return x
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	return rounded
+}
+
+func lower(text []byte) string { return strings.ToLower(string(text)) }

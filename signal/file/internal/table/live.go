@@ -1,0 +1,191 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/spectrum/spectrum/internal/raw"
+	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/signal/file/internal/input"
+	"github.com/spectrum/spectrum/signal/file/internal/ordered"
+)
+
+// A piped table is read as a file if it ends within these. Uneven stamps get
+// longer, because a file can keep them and a live table cannot.
+const (
+	maxGathered    = 16 << 20
+	patience       = 400 * time.Millisecond
+	unevenPatience = 2 * time.Second
+)
+
+// A liveTable is a stream whose rows are delivered as they arrive.
+type liveTable struct {
+	*input.Facts
+	in     *input.Input
+	text   text
+	layout *layout
+	grid   *grid // nil if the rows carry no time
+}
+
+func openStream(ctx context.Context, in *input.Input, options Options) (signal.Source, error) {
+	gathered := make([]byte, 0, maxGathered)
+	for began := time.Now(); ; {
+		var err error
+		if gathered, err = gather(ctx, in, gathered); errors.Is(err, io.EOF) {
+			_ = in.Close()
+			return openFile(ctx, input.Bytes(gathered), options, maxKept)
+		} else if err != nil {
+			return nil, err
+		}
+		full := len(gathered) == maxGathered
+		l, err := liveLayout(ctx, gathered, options)
+		switch {
+		case err != nil && (full || bytes.Count(gathered, []byte("\n")) >= headLines):
+			return nil, err
+		case err == nil && (full || l.canGoLive(time.Since(began))):
+			return newLiveTable(in, gathered, l), nil
+		}
+	}
+}
+
+// gather appends what arrives within the patience, up to the buffer's capacity.
+func gather(ctx context.Context, in *input.Input, buffer []byte) ([]byte, error) {
+	timed, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	n, err := 0, error(nil)
+	for r := in.From(timed, int64(len(buffer))); err == nil && len(buffer) < cap(buffer); buffer = buffer[:len(buffer)+n] {
+		n, err = r.Read(buffer[len(buffer):cap(buffer)])
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = ctx.Err()
+	}
+	return buffer, err
+}
+
+// liveLayout studies the lines that have arrived whole.
+func liveLayout(ctx context.Context, gathered []byte, options Options) (*layout, error) {
+	head, whole, err := newText(input.Bytes(gathered).From, gathered).head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if last := bytes.TrimRight(gathered, "\x00"); whole && len(head) > 0 && (len(last) == 0 || !isLineEnd(last[len(last)-1])) {
+		head = head[:bytes.LastIndexAny(head[:len(head)-1], "\r\n")+1]
+	}
+	return findLayout(head, options, hints{})
+}
+
+// canGoLive reports whether enough has been seen of a stream that is still open.
+func (l *layout) canGoLive(waited time.Duration) bool {
+	if len(l.axis.parts) == 0 {
+		return l.rows >= 16 || l.rows >= 4 && waited >= unevenPatience
+	}
+	verdict := judgeStamps(l.axis.head, l.axis)
+	if verdict.even && len(verdict.gaps) == 0 && l.rows >= 16 && verdict.step*float64(l.rows) > 8*verdict.quantum {
+		return true
+	}
+	return waited >= unevenPatience && l.rows >= 4 && (l.axis.meanStep != 0 || l.rows >= headLines/2)
+}
+
+func newLiveTable(in *input.Input, gathered []byte, l *layout) *liveTable {
+	t := &liveTable{in: in, layout: l}
+	t.text = newText(func(ctx context.Context, offset int64) io.Reader {
+		return io.MultiReader(bytes.NewReader(gathered[offset:]), in.From(ctx, int64(len(gathered))))
+	}, gathered)
+	var rate float64
+	if l.axis.isTime && l.axis.meanStep > 0 {
+		t.grid = newGrid(l)
+		rate = t.grid.rate
+		l.infer("rate %.10g Hz, from the first time stamps of a stream", rate)
+	} else {
+		rate = l.statedTiming().rate
+	}
+	info := l.info()
+	info.Rate, info.Frames, info.Stream = rate, signal.UnknownLength, true
+	t.Facts = input.NewFacts(info)
+	return t
+}
+
+func (t *liveTable) Close() error { return t.in.Close() }
+
+func (t *liveTable) Frames(ctx context.Context, first int64) (io.ReadCloser, error) {
+	if err := t.Begin(first); err != nil {
+		return nil, err
+	}
+	r := &liveReader{table: t, tally: newTally(t.layout)}
+	r.blocks = pass{layout: t.layout, stamps: true}.start(ctx, func(ctx context.Context) *cutter {
+		c := t.text.lines(ctx, t.layout.start)
+		c.prompt = true
+		return c
+	})
+	return ordered.Reader(r.next, min(first, 1<<44)*int64(8*len(t.layout.channels)), r.blocks.Close), nil
+}
+
+// A liveReader holds back rows without values until a later row shows that they
+// are not just the end of the table.
+type liveReader struct {
+	table          *liveTable
+	tally          *tally
+	blocks         *ordered.Pipeline[block]
+	values, stamps []float64 // the rows not yet delivered
+	ready          int       // how many of them may be
+	frames         int64
+	ended          bool
+}
+
+func (r *liveReader) next() ([]byte, error) {
+	if r.ready == 0 && !r.ended {
+		if err := r.receive(); err != nil {
+			return nil, err
+		}
+	}
+	width, g := len(r.table.layout.channels), r.table.grid
+	used, out := r.ready, r.values[:r.ready*width]
+	if g != nil {
+		var err error
+		if used, out, err = g.place(r.stamps[:r.ready], out, r.ended); err != nil {
+			return nil, err
+		}
+		r.stamps = r.stamps[used:]
+		g.report(r.table.Facts)
+	}
+	r.values, r.ready, r.frames = r.values[used*width:], r.ready-used, r.frames+int64(len(out)/width)
+	if r.ended && len(out) == 0 {
+		r.table.Ended(r.frames)
+		return nil, io.EOF
+	}
+	return raw.Bytes(out), nil
+}
+
+func (r *liveReader) receive() error {
+	const mostHeld = 1 << 16
+	b, err := r.blocks.Next()
+	if r.ended = errors.Is(err, io.EOF); r.ended {
+		r.tally.notes(r.table.Warn)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := r.tally.add(b); err != nil {
+		return err
+	}
+	if b.missing.found && b.solid > 0 {
+		r.tally.notes(r.table.Warn)
+	}
+	for _, j := range b.awake {
+		r.table.Warn("awake", "%s began empty, and is left out: name it with --channel", r.table.layout.describe(j))
+	}
+	held := len(r.values) / len(r.table.layout.channels)
+	if b.solid > 0 || held > mostHeld {
+		r.ready = held + b.solid
+	}
+	if held == 0 && b.solid == b.rows {
+		r.values, r.stamps = b.values, b.stamps // used up before the block is recycled
+		return nil
+	}
+	r.values = append(r.values[:len(r.values):len(r.values)], b.values...)
+	r.stamps = append(r.stamps[:len(r.stamps):len(r.stamps)], b.stamps...)
+	return nil
+}

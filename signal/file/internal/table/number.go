@@ -1,0 +1,230 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+// A decimal is ±digits × 10^exponent. Keeping the digits whole lets an epoch be
+// taken out of a time stamp before anything is rounded.
+type decimal struct {
+	digits   uint64
+	exponent int
+	negative bool
+}
+
+// maxDigits is how many decimal digits always fit in 64 bits.
+const maxDigits = 19
+
+var (
+	tens = [maxDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+	// exactTens are the powers of ten that a float64 holds exactly.
+	exactTens = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+)
+
+// padding is how many bytes must be readable past the end of a number.
+const padding = 16
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// leadingDigits returns how many of the eight bytes in word are digits before
+// the first that is not, and their value.
+func leadingDigits(word uint64) (int, uint64) {
+	word ^= 0x3030303030303030
+	n := bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
+	word <<= uint(64 - 8*n)
+	// Each product adds neighbours: digits to pairs, pairs to fours, fours to eight.
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return n, word * (10000<<32 + 1) >> 32
+}
+
+// scanDecimal reads the number at text[i:] and returns where it ends, or -1.
+func scanDecimal(text []byte, i int, mark byte) (decimal, int) {
+	var d decimal
+	c := text[i]
+	d.negative = c == '-'
+	i += signLength(c)
+	start := i
+	for ; isDigit(text[i]); i++ {
+		d.digits = d.digits*10 + uint64(text[i]-'0')
+	}
+	count := i - start
+	if text[i] == mark {
+		i++
+		for n, part := 8, uint64(0); n == 8; {
+			n, part = leadingDigits(binary.LittleEndian.Uint64(text[i:]))
+			d.digits = d.digits*tens[n] + part
+			i, count, d.exponent = i+n, count+n, d.exponent-n
+		}
+	}
+	if count == 0 {
+		return d, -1
+	}
+	if count > maxDigits {
+		d = d.truncated(text[start:i])
+	}
+	if text[i]|0x20 == 'e' {
+		power, end := scanExponent(text, i+1)
+		if end > 0 {
+			d.exponent, i = d.exponent+power, end
+		}
+	}
+	return d, i
+}
+
+// signLength is 1 for a sign and otherwise 0. It has no branch, because the signs
+// of noise cannot be predicted.
+func signLength(c byte) int {
+	if (c-'+')&^2 == 0 { // '-' is '+' + 2
+		return 1
+	}
+	return 0
+}
+
+func scanExponent(text []byte, i int) (power, end int) {
+	sign := text[i]
+	i += signLength(sign)
+	if !isDigit(text[i]) {
+		return 0, -1
+	}
+	for ; isDigit(text[i]); i++ {
+		power = min(power*10+int(text[i]-'0'), 1<<24)
+	}
+	if sign == '-' {
+		power = -power
+	}
+	return power, i
+}
+
+// truncated reads again digits that overflowed, and keeps those that fit.
+func (d decimal) truncated(text []byte) decimal {
+	d.digits = 0
+	for _, c := range text {
+		switch {
+		case !isDigit(c):
+		case d.digits < tens[maxDigits-1]:
+			d.digits = d.digits*10 + uint64(c-'0')
+		default:
+			d.exponent++
+		}
+	}
+	return d
+}
+
+// float returns the nearest float64.
+func (d decimal) float() float64 {
+	if d.digits >= 1<<53 || uint(-d.exponent) >= uint(len(exactTens)) {
+		return d.longFloat()
+	}
+	return d.signed(float64(int64(d.digits)) / exactTens[-d.exponent])
+}
+
+func (d decimal) signed(x float64) float64 {
+	var sign uint64
+	if d.negative {
+		sign = 1 << 63
+	}
+	return math.Float64frombits(math.Float64bits(x) | sign)
+}
+
+func (d decimal) longFloat() float64 {
+	high := float64(d.digits)
+	switch {
+	case uint(-d.exponent) < uint(len(exactTens)):
+		// The quotient is corrected by its remainder and by what high rounded off.
+		power, low := exactTens[-d.exponent], float64(int64(d.digits-uint64(high)))
+		q := high / power
+		return d.signed(q + (math.FMA(-q, power, high)+low)/power)
+	case d.digits < 1<<53 && uint(d.exponent) < uint(len(exactTens)):
+		return d.signed(high * exactTens[d.exponent])
+	}
+	var buffer [32]byte
+	text := strconv.AppendInt(append(strconv.AppendUint(buffer[:0], d.digits, 10), 'e'), int64(d.exponent), 10)
+	x, _ := strconv.ParseFloat(string(text), 64) // out of range gives an infinity
+	return d.signed(x)
+}
+
+// instant returns the number with its whole part exact, if that fits.
+func (d decimal) instant() instant {
+	whole, fraction := d.digits, 0.0
+	switch e := d.exponent; {
+	case e < 0 && e >= -maxDigits:
+		whole, fraction = d.digits/tens[-e], float64(d.digits%tens[-e])/exactTens[-e]
+	case e >= 0 && e < maxDigits && d.digits < math.MaxInt64/tens[e]:
+		whole *= tens[e]
+	default:
+		return instant{fraction: d.float()}
+	}
+	if d.negative {
+		return instant{-int64(whole), -fraction}
+	}
+	return instant{int64(whole), fraction}
+}
+
+// maxNumberLength is the longest cell that can be a number.
+const maxNumberLength = 96
+
+// parseNumber reads a whole cell as people write numbers: with a typographic or
+// trailing minus, in accountants' brackets, with thousands grouped, or with
+// Fortran's D for the exponent.
+func parseNumber(cell []byte, mark byte) (decimal, bool) {
+	if len(cell) == 0 || len(cell) > maxNumberLength {
+		return decimal{}, false
+	}
+	var buffer [maxNumberLength + padding]byte
+	if d, end := scanDecimal(buffer[:copy(buffer[:], cell)+padding], 0, mark); end == len(cell) {
+		return d, true
+	}
+	clear(buffer[:])
+	text := buffer[:0]
+	switch last := len(cell) - 1; {
+	case cell[0] == '(' && cell[last] == ')':
+		text, cell = append(text, '-'), cell[1:last]
+	case cell[last] == '-':
+		text, cell = append(text, '-'), cell[:last]
+	}
+	for len(cell) > 0 {
+		if rest, ok := bytes.CutPrefix(cell, []byte("−")); ok {
+			text, cell = append(text, '-'), rest
+		} else if n := groupMarkLength(cell, mark); n > 0 && startsGroup(text, cell[n:], mark) {
+			cell = cell[n:]
+		} else if cell[0] == 'D' && len(cell) > 1 && signLength(cell[1]) > 0 {
+			text, cell = append(text, 'e'), cell[1:]
+		} else {
+			text, cell = append(text, cell[0]), cell[1:]
+		}
+	}
+	d, end := scanDecimal(buffer[:], 0, mark)
+	return d, end == len(text)
+}
+
+// groupMarkLength returns the length of a thousands separator that starts text, or 0.
+func groupMarkLength(text []byte, mark byte) int {
+	for _, s := range [...]string{",", ".", "'", "’", "\u00a0", "\u202f", "\u2009", " "} {
+		if s[0] != mark && bytes.HasPrefix(text, []byte(s)) {
+			return len(s)
+		}
+	}
+	return 0
+}
+
+// startsGroup reports whether exactly three digits come after a whole number.
+func startsGroup(before, after []byte, mark byte) bool {
+	before = bytes.TrimLeft(before, "+-")
+	return len(before) > 0 && before[0] != '0' && isDigit(before[len(before)-1]) &&
+		bytes.IndexByte(before, mark) < 0 && countDigits(after) == 3
+}
+
+// countDigits returns how many digits text starts with.
+func countDigits(text []byte) int {
+	n := 0
+	for n < len(text) && isDigit(text[n]) {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,64 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	sweepAdvice    = "so this is a spectrum or a sweep, not a signal over time: export the waveform instead"
+	decibelsAdvice = "so they are levels, not a signal's samples: export them on a linear scale, or name one with --channel to analyse the levels themselves"
+)
+
+func explainNoRows(head []byte) error {
+	switch text := bytes.TrimSpace(head); {
+	case len(text) == 0:
+		return errors.New("it is empty")
+	case text[0] == '{' || text[0] == '[' || text[0] == '<':
+		return fmt.Errorf("%w: JSON and XML are not read, so export the signal as CSV", errNoRows)
+	}
+	return fmt.Errorf("%w in its first %d lines: for raw samples pass --format (such as s16le) and --rate", errNoRows, headLines)
+}
+
+// checkIsSignal refuses tables whose rows are not samples over time.
+func (l *layout) checkIsSignal(above, body []row) error {
+	var channels []column
+	first := -1
+	for j, c := range l.columns {
+		if c.role == channel {
+			if channels = append(channels, c); first < 0 {
+				first = j
+			}
+		}
+	}
+	if len(channels) == 0 {
+		return nil
+	}
+	if unit, _ := splitPrefix(spelledUnit(l.axisUnit)); unit == "Hz" || strings.EqualFold(unit, "frequency") {
+		return errors.New("the file says that its axis is frequency, " + sweepAdvice)
+	}
+	c := channels[0]
+	unit, _ := splitPrefix(c.unit)
+	isFrequency := unit == "Hz" || hasWord(c.name, "freq frequency frequenz frecuencia fréquence hz khz mhz ghz") || c.name == "f"
+	if isFrequency && len(l.columns) > 1 && !l.axis.isTime && direction(c.head) != 0 {
+		return fmt.Errorf("%s is a frequency axis, %s", l.describe(first), sweepAdvice)
+	}
+	if !slices.ContainsFunc(channels, func(c column) bool {
+		return !isDecibels(c.unit) && !hasWord(strings.ToLower(c.name), "db dbfs dbm dbv")
+	}) {
+		return errors.New("the values are in dB, " + decibelsAdvice)
+	}
+	if slices.ContainsFunc(above, func(r row) bool { return strings.Contains(lower(r.text), "db scale") }) {
+		return errors.New("the file says that its values are in dB, " + decibelsAdvice)
+	}
+	if len(l.columns) <= 2 && c.name == "" && len(c.head) >= 16 && slices.Max(c.head) <= 0 && slices.Max(c.head)-slices.Min(c.head) > 12 {
+		if slices.ContainsFunc(body, func(r row) bool { return strings.Contains(lower(r.text), "-inf") }) {
+			return errors.New("no value is positive and some are -inf: they must be in dB, " + decibelsAdvice)
+		}
+		l.warn("none of the first values is positive: if they are in dB, export them on a linear scale instead")
+	}
+	return nil
+}

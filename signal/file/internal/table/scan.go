@@ -1,0 +1,157 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+)
+
+// A tally follows the blocks of one pass in order. It knows which rows count,
+// and reports a bad line once a later row shows that it was not a footer.
+type tally struct {
+	*layout
+	line         int   // of the next block
+	rows, solid  int64 // so far, and up to the last that has a value
+	footer       error // what is wrong with the first line after the solid rows
+	footerLine   int
+	firstMissing string
+	missingRow   int64
+	blanks       int64
+}
+
+func newTally(l *layout) *tally { return &tally{layout: l, line: l.firstLine} }
+
+func (t *tally) add(b *block) error {
+	if b.solid > 0 && t.footer != nil {
+		return t.footer
+	}
+	if b.bad.found && t.footer == nil {
+		t.footer, t.footerLine = t.explain(b.bad, t.line), t.line+b.bad.line
+		if b.solid > b.bad.row {
+			return t.footer
+		}
+	}
+	if f := b.missing; f.found && t.firstMissing == "" {
+		t.firstMissing, t.missingRow = fmt.Sprintf("line %d, %s", t.line+f.line, t.describe(f.column)), t.rows+int64(f.row)
+	}
+	if b.solid > 0 {
+		t.solid = t.rows + int64(b.solid)
+	}
+	t.rows, t.line, t.blanks = t.rows+int64(b.rows), t.line+b.lineCount(), t.blanks+int64(b.blanks)
+	return nil
+}
+
+// notes calls warn for what the rows so far deserve a warning for.
+func (t *tally) notes(warn func(topic, format string, args ...any)) {
+	if t.firstMissing != "" && t.missingRow < t.solid {
+		if n := t.blanks - (t.rows-t.solid)*int64(len(t.channels)); n > 1 {
+			warn("missing", "%d cells are empty or not finite, the first at %s; the other samples keep their places", n, t.firstMissing)
+		} else {
+			warn("missing", "%s is empty or not finite; the other samples keep their places", t.firstMissing)
+		}
+	}
+	if t.footer != nil {
+		warn("footer", "the lines from %d on are not data, and are left out", t.footerLine)
+	} else if t.rows > t.solid && len(t.axis.parts) > 0 {
+		warn("footer", "the last %d of the rows have no time, and are left out", t.rows-t.solid)
+	}
+}
+
+// maxKept is the most numbers that a scan keeps, to save parsing the table again.
+const maxKept = 3 << 20
+
+// A checkpoint is where a block starts.
+type checkpoint struct{ offset, row int64 }
+
+// A survey is the result of one pass over a whole table.
+type survey struct {
+	*tally
+	checkpoints []checkpoint
+	awake       []int
+
+	kept           bool // values and stamps hold every row
+	values, stamps []float64
+
+	runs          []run
+	precision     precision
+	lastStamp     float64
+	backwardsLine int // the first line whose time is before the previous one's
+}
+
+func (t *table) scan(ctx context.Context, l *layout) (*survey, error) {
+	s := &survey{tally: newTally(l), kept: true, lastStamp: math.NaN()}
+	err := t.each(ctx, pass{layout: l, stamps: true, summarise: true}, func(b *block) error {
+		if len(s.checkpoints) == 0 {
+			s.reserve(b, t.in.Size(), t.keep)
+		}
+		s.record(b, t.keep)
+		return s.add(b)
+	})
+	if err == nil && s.solid == 0 {
+		err = s.footer
+	}
+	if s.kept {
+		s.values, s.stamps = s.values[:s.solid*int64(len(l.channels))], s.stamps[:min(int64(len(s.stamps)), s.solid)]
+	}
+	return s, err
+}
+
+// each makes a pass over the table, and reports its progress.
+func (t *table) each(ctx context.Context, p pass, use func(*block) error) error {
+	blocks := p.start(ctx, func(ctx context.Context) *cutter { return t.text.lines(ctx, p.layout.start) })
+	defer blocks.Close()
+	for {
+		b, err := blocks.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := use(b); err != nil {
+			return err
+		}
+		if t.options.Progress != nil {
+			t.options.Progress(min(b.offset+int64(len(b.text)), t.in.Size()), t.in.Size())
+		}
+	}
+}
+
+// reserve makes room for the rows that the first block predicts, if they are few enough.
+func (s *survey) reserve(b *block, size int64, most int) {
+	blocks := float64(size)/float64(len(b.text)) + 0.1
+	if s.kept = blocks*float64(len(b.values)+len(b.stamps)) <= 1.2*float64(most); s.kept {
+		s.values = make([]float64, 0, int(blocks*float64(len(b.values))))
+		s.stamps = make([]float64, 0, int(blocks*float64(len(b.stamps))))
+	}
+}
+
+func (s *survey) record(b *block, most int) {
+	s.checkpoints = append(s.checkpoints, checkpoint{b.offset, s.rows})
+	for _, j := range b.awake {
+		if !slices.Contains(s.awake, j) {
+			s.awake = append(s.awake, j)
+		}
+	}
+	if s.kept = s.kept && len(s.values)+len(s.stamps) <= most; s.kept {
+		s.values, s.stamps = append(s.values, b.values...), append(s.stamps, b.stamps...)
+	} else {
+		s.values, s.stamps = nil, nil
+	}
+	if len(b.stamps) == 0 {
+		return
+	}
+	for _, r := range b.runs {
+		r.row += s.rows
+		s.runs = append(s.runs, r)
+	}
+	s.precision.merge(b.precision)
+	if s.backwardsLine == 0 && b.stamps[0] < s.lastStamp {
+		s.backwardsLine = s.line + b.lineOf(0)
+	} else if s.backwardsLine == 0 && b.backwards > 0 {
+		s.backwardsLine = s.line + b.lineOf(b.backwards)
+	}
+	s.lastStamp = b.stamps[len(b.stamps)-1]
+}

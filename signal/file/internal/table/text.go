@@ -1,0 +1,155 @@
+package table
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spectrum/spectrum/signal/file/internal/input"
+)
+
+// Limits on a table.
+const (
+	maxLine    = 16 << 20
+	maxColumns = 2 * input.MaxChannels
+	headLines  = 1000 // the data must start within these
+)
+
+// blockSize is the text that one worker parses at a time, within its cache.
+const blockSize = 256 << 10
+
+var errLongLine = fmt.Errorf("a line is longer than %d MiB: write one row per sample", maxLine>>20)
+
+// IsText reports whether head could be the start of a table.
+func IsText(head []byte) bool {
+	text, _ := io.ReadAll(input.Text(bytes.NewReader(head)))
+	controls := countFunc(text, func(c byte) bool { return c < '\t' || c > '\r' && c < ' ' && c != 0x1a || c == 0x7f })
+	if bytes.HasPrefix(head, []byte("\xff\xfe")) && !bytes.ContainsAny(text, "\r\n,;\t") { // also the start of an MP3 frame
+		return false
+	}
+	return 50*controls <= len(text)
+}
+
+// A text is a table as UTF-8. Offsets count the bytes of that.
+type text struct {
+	from   func(ctx context.Context, offset int64) io.Reader // the bytes as stored
+	marked bool                                              // they start with a byte-order mark, so they are decoded from the start
+}
+
+func newText(from func(context.Context, int64) io.Reader, head []byte) text {
+	return text{from, len(head) > 0 && head[0] >= 0xef}
+}
+
+// lines returns a cutter of the text from offset on.
+func (t text) lines(ctx context.Context, offset int64) *cutter {
+	if !t.marked {
+		return &cutter{r: t.from(ctx, offset), offset: offset}
+	}
+	return &cutter{r: input.Text(t.from(ctx, 0)), offset: offset, skip: offset}
+}
+
+// A cutter cuts text into blocks of whole lines.
+type cutter struct {
+	r      io.Reader
+	skip   int64 // bytes of r to pass over first
+	prompt bool  // cut as soon as a line has arrived
+
+	offset  int64  // of rest
+	rest    []byte // read but not yet cut
+	afterCR bool   // the last block ended in a CR, whose LF may follow
+	err     error
+}
+
+// next returns the next block in buffer, and its offset. The block ends in a
+// line end, and has padding after it.
+func (c *cutter) next(buffer []byte) ([]byte, int64, error) {
+	if c.skip > 0 {
+		_, c.err = io.CopyN(io.Discard, c.r, c.skip)
+		c.skip = 0
+	}
+	text, end := append(buffer[:0], c.rest...), 0
+	for searched := len(text); end == 0 && c.err == nil; searched = len(text) {
+		if len(text) > maxLine {
+			return nil, 0, errLongLine
+		}
+		text = c.read(text)
+		end = lastRowEnd(text, searched)
+	}
+	if c.err != nil && (len(text) == 0 || !errors.Is(c.err, io.EOF)) {
+		return nil, 0, c.err
+	}
+	if c.err != nil {
+		end = len(text)
+	}
+	offset := c.offset
+	c.offset, c.rest, text = offset+int64(end), append(c.rest[:0], text[end:]...), text[:end]
+	if !isLineEnd(text[end-1]) {
+		text = append(text, '\n')
+	}
+	c.afterCR = text[end-1] == '\r'
+	return slices.Grow(text, padding), offset, nil
+}
+
+func (c *cutter) read(text []byte) []byte {
+	have := len(text)
+	text = slices.Grow(text, blockSize+blockSize/8-min(have, blockSize/8))
+	least := blockSize
+	if c.prompt {
+		least = 1
+	}
+	for len(text) < have+least && c.err == nil {
+		var n int
+		n, c.err = c.r.Read(text[len(text) : have+blockSize])
+		text = text[:len(text)+n]
+	}
+	if have == 0 && c.afterCR && len(text) > 0 {
+		if c.afterCR = false; text[0] == '\n' {
+			c.offset++
+			return slices.Delete(text, 0, 1)
+		}
+	}
+	return text
+}
+
+// lastRowEnd returns the index after the last line end past from, or 0. It
+// avoids one inside quotes, unless the quote looks stray.
+func lastRowEnd(text []byte, from int) int {
+	const longestQuoted = 100 // lines
+	last := bytes.LastIndexAny(text[from:], "\r\n")
+	if last < 0 {
+		return 0
+	}
+	last += from + 1
+	quotes := bytes.Count(text[:last], []byte(`"`))
+	for end, tries := last, 0; end > 0 && tries < longestQuoted; tries++ {
+		if quotes%2 == 0 {
+			return end
+		}
+		earlier := bytes.LastIndexAny(text[:end-1], "\r\n") + 1
+		quotes, end = quotes-bytes.Count(text[earlier:end], []byte(`"`)), earlier
+	}
+	return last
+}
+
+// head returns the first whole lines, and whether they are all there are.
+func (t text) head(ctx context.Context) (head []byte, whole bool, err error) {
+	const enough = 4 << 20
+	c := t.lines(ctx, 0)
+	for lines := 0; lines < headLines && len(head) < enough; {
+		var block []byte
+		if block, _, err = c.next(nil); errors.Is(err, io.EOF) {
+			return head, true, nil
+		} else if err != nil {
+			return nil, false, err
+		}
+		// Keep offsets true where a CR LF was cut in two.
+		if head = append(head, block...); c.afterCR && len(c.rest) == 0 && c.err == nil {
+			c.afterCR = false
+		}
+		lines += max(bytes.Count(block, []byte("\n")), bytes.Count(block, []byte("\r")))
+	}
+	return head, false, nil
+}

@@ -1,0 +1,219 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// maxUneven is the most rows whose separate times are held in memory.
+const maxUneven = 1 << 27
+
+// A timing is when a table's rows were sampled.
+type timing struct {
+	rate  float64
+	times []float64 // in seconds after the first row, if uneven
+	gaps  []gap     // to be filled with missing samples
+}
+
+func (t timing) frames(rows int64) int64 {
+	for _, g := range t.gaps {
+		rows += g.missing
+	}
+	return rows
+}
+
+// statedTiming is for rows that carry no usable time.
+func (l *layout) statedTiming() timing {
+	switch {
+	case l.statedBy != "":
+		l.infer("rate %.10g Hz, from the file's %.40q", l.statedRate, l.statedBy)
+	case l.statedRate == 0:
+		l.infer("the file gives no rate: pass --rate to have frequencies in Hz")
+	}
+	return timing{rate: l.statedRate}
+}
+
+// findTiming judges the stamps of a scanned table, and may reorder its kept rows.
+func (t *table) findTiming(ctx context.Context, s *survey) (timing, error) {
+	if len(s.axis.parts) == 0 || s.solid < 2 {
+		return s.statedTiming(), nil
+	}
+	if !s.axis.isTime && s.backwardsLine > 0 { // a counter that wraps
+		return s.statedTiming(), nil
+	}
+	if !s.kept {
+		if verdict := judge(s.runs, s.precision, &s.axis); verdict.even {
+			if result, ok := s.evenTiming(verdict, true); ok {
+				return result, nil
+			}
+		}
+		if err := t.loadStamps(ctx, s); err != nil {
+			return timing{}, err
+		}
+	}
+	s.fillStamps()
+	if err := s.order(); err != nil {
+		return timing{}, err
+	}
+	span := s.stamps[len(s.stamps)-1] - s.stamps[0]
+	if !(span > 0) || math.IsInf(span*s.axis.unit, 0) || math.IsInf(float64(s.solid)/(span*s.axis.unit), 0) {
+		s.warn("the time stamps do not advance, so they give no rate")
+		return s.statedTiming(), nil
+	}
+	if verdict := judgeStamps(s.stamps, s.axis); verdict.even {
+		if result, ok := s.evenTiming(verdict, false); ok {
+			return result, nil
+		}
+	}
+	return s.unevenTiming(), nil
+}
+
+// evenTiming accepts even stamps that have no gaps or, if they may be filled, rare ones.
+func (s *survey) evenTiming(verdict spacing, fill bool) (timing, bool) {
+	result := timing{rate: verdict.rate(s.solid/int64(len(verdict.gaps)+1), s.axis.unit, s.statedRate), gaps: verdict.gaps}
+	missing := result.frames(s.solid) - s.solid
+	if n := int64(len(verdict.gaps)); n > 0 && (!fill || n > 1+s.solid/20000 || missing > 4*s.solid) {
+		return result, false
+	}
+	switch {
+	case !s.axis.isTime:
+		s.statedTiming()
+	case verdict.step < 0.9*verdict.quantum && verdict.worst > verdict.step/4:
+		s.warn("rows share time stamps, which are too coarse to tell them apart: they are taken as evenly spaced, at %.7g Hz", result.rate)
+	case verdict.worst > jitterAllowed*verdict.step:
+		s.infer("rate %.10g Hz, from time stamps that are even but for their rounding", result.rate)
+	default:
+		s.infer("rate %.10g Hz, from evenly spaced time stamps", result.rate)
+	}
+	if len(verdict.gaps) > 0 {
+		s.warn("the time stamps skip %d samples, first after row %d: those count as missing, beside the %d rows", missing, verdict.gaps[0].row, s.solid)
+	}
+	return result, true
+}
+
+func (s *survey) unevenTiming() timing {
+	times, first := s.stamps, s.stamps[0]
+	shortest, longest := math.Inf(1), 0.0
+	for i := range times {
+		times[i] = (times[i] - first) * s.axis.unit
+		if i > 0 {
+			shortest, longest = min(shortest, times[i]-times[i-1]), max(longest, times[i]-times[i-1])
+		}
+	}
+	rate := float64(len(times)-1) / times[len(times)-1]
+	s.infer("the time stamps are uneven, with steps from %.3g s to %.3g s: each sample keeps its own time", shortest, longest)
+	return timing{rate: rate, times: times}
+}
+
+// loadStamps makes a second pass for every row's time.
+func (t *table) loadStamps(ctx context.Context, s *survey) error {
+	if s.solid > maxUneven {
+		return fmt.Errorf("the time stamps are uneven in over %d rows: split the file, or pass --rate to take the rows as even", maxUneven)
+	}
+	s.stamps = make([]float64, 0, s.solid)
+	err := t.each(ctx, pass{layout: s.layout, stamps: true}, func(b *block) error {
+		s.stamps = append(s.stamps, b.stamps[:min(len(b.stamps), cap(s.stamps)-len(s.stamps))]...)
+		return nil
+	})
+	if err == nil && int64(len(s.stamps)) < s.solid {
+		err = errChanged
+	}
+	return err
+}
+
+// fillStamps places rows that have no time between their neighbours. The last
+// row always has one.
+func (s *survey) fillStamps() {
+	stamps, filled, known := s.stamps, 0, -1
+	for i, t := range stamps {
+		if math.IsNaN(t) {
+			continue
+		}
+		step := s.axis.meanStep
+		if known >= 0 {
+			step = (t - stamps[known]) / float64(i-known)
+		}
+		for k := known + 1; k < i; k++ {
+			stamps[k] = t - step*float64(i-k)
+			filled++
+		}
+		known = i
+	}
+	if filled > 0 {
+		s.warn("%d of the rows have no time stamp, and are placed evenly between their neighbours", filled)
+	}
+}
+
+// order makes the stamps ascend, where the reason that they do not is plain.
+func (s *survey) order() error {
+	if slices.IsSorted(s.stamps) {
+		return nil
+	}
+	if s.axis.wraps && unwrap(s.stamps) {
+		s.infer("the time of day passes midnight")
+		return nil
+	}
+	if s.kept && s.sortRows() {
+		return nil
+	}
+	where := "the time stamps go backwards"
+	if s.backwardsLine > 0 {
+		where = fmt.Sprintf("line %d: the time goes backwards", s.backwardsLine)
+	}
+	return fmt.Errorf("%s, as when several runs share a file or the clocks change: split the file there, or pass --rate to ignore the stamps", where)
+}
+
+// unwrap adds a day at each midnight, and reports whether the stamps then ascend.
+func unwrap(stamps []float64) bool {
+	unwrapped := slices.Clone(stamps)
+	days := 0.0
+	for i := 1; i < len(stamps); i++ {
+		if stamps[i] < stamps[i-1]-day/2 {
+			days++
+		}
+		unwrapped[i] += days * day
+	}
+	ok := slices.IsSorted(unwrapped)
+	if ok {
+		copy(stamps, unwrapped)
+	}
+	return ok
+}
+
+// sortRows sorts rows that run backwards, that are only slightly out of order, or
+// that sort into even steps. Several runs over the same times are none of those.
+func (s *survey) sortRows() bool {
+	order := make([]int, len(s.stamps))
+	for i := range order {
+		order[i] = i
+	}
+	reversed := direction(s.stamps) < 0
+	if reversed {
+		slices.Reverse(order)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.stamps[a], s.stamps[b]) })
+	sorted, furthest, repeats := make([]float64, len(order)), 0, false
+	for i, from := range order {
+		sorted[i], furthest = s.stamps[from], max(furthest, from-i, i-from)
+		repeats = repeats || i > 0 && sorted[i] == sorted[i-1]
+	}
+	slight := furthest <= min(8, len(order)/16)
+	if !reversed && (repeats || !slight && !judgeStamps(sorted, s.axis).even) {
+		return false
+	}
+	width := len(s.channels)
+	values := make([]float64, 0, len(s.values))
+	for _, from := range order {
+		values = append(values, s.values[from*width:][:width]...)
+	}
+	s.values, s.stamps = values, sorted
+	if reversed {
+		s.infer("the rows run from the latest to the earliest, and are turned round")
+	} else {
+		s.warn("rows are out of order, first at line %d, and are sorted by their times", s.backwardsLine)
+	}
+	return true
+}

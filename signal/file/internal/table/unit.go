@@ -1,0 +1,147 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	day  = 86400
+	year = 365.2425 * day
+)
+
+func among(list, word string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == word {
+			return true
+		}
+	}
+	return false
+}
+
+// timeUnit returns the seconds in a unit of time, or 0 for any other word.
+func timeUnit(word string) float64 {
+	if word == "S" || word == "H" || word == "D" { // in a name or a row of units these mean other things
+		return 0
+	}
+	word = strings.ToLower(word)
+	if len(word) > 3 {
+		word = strings.TrimSuffix(word, "s")
+	}
+	switch word {
+	case "ps", "picosecond":
+		return 1e-12
+	case "ns", "nsec", "nano", "nanosecond":
+		return 1e-9
+	case "us", "µs", "usec", "µsec", "micro", "microsecond":
+		return 1e-6
+	case "ms", "msec", "milli", "millisec", "millisecond", "мс":
+		return 1e-3
+	case "s", "sec", "second", "sek", "sekunde", "sekunden", "seconde", "seg", "segundo", "с", "秒":
+		return 1
+	case "min", "minute", "minuten":
+		return 60
+	case "h", "hr", "hrs", "hour":
+		return 3600
+	case "d", "day", "jd", "mjd":
+		return day
+	case "week":
+		return 7 * day
+	case "month":
+		return year / 12
+	case "yr", "year", "jahr":
+		return year
+	}
+	return 0
+}
+
+const baseUnits = "V A W Hz Pa N g G T m s Ω ohm Ohm J K bar rad Sa S sps SPS Vpp Vrms"
+
+// splitPrefix returns a unit without its SI prefix, and the prefix's power of ten.
+func splitPrefix(unit string) (string, int) {
+	for i, prefix := range [...]string{"p", "n", "u", "µ", "m", "k", "K", "M", "G"} {
+		if base, ok := strings.CutPrefix(unit, prefix); ok && among(baseUnits, base) {
+			return base, [...]int{-12, -9, -6, -6, -3, 3, 3, 6, 9}[i]
+		}
+	}
+	return unit, 0
+}
+
+// spelledUnit returns the symbol of a unit that is written as a word.
+func spelledUnit(unit string) string {
+	switch strings.TrimSuffix(strings.ToLower(unit), "s") {
+	case "volt":
+		return "V"
+	case "amp", "ampere":
+		return "A"
+	case "watt":
+		return "W"
+	case "newton":
+		return "N"
+	case "hertz":
+		return "Hz"
+	}
+	return unit
+}
+
+func isUnit(unit string) bool {
+	if unit == "" || len(unit) > 16 {
+		return false
+	}
+	base, _ := splitPrefix(spelledUnit(unit))
+	if top, _, ok := strings.Cut(unit, "/"); ok {
+		return top == "1" || isUnit(top)
+	}
+	return among(baseUnits, base) || timeUnit(unit) > 0 || isDecibels(unit) || strings.ContainsAny(unit, "°%²") ||
+		among("c f cm hpa kg l lx lux deg degc rpm bpm ppm psi counts lsb a.u. nm sequence", strings.ToLower(unit))
+}
+
+func isDecibels(unit string) bool {
+	return len(unit) <= 6 && strings.HasPrefix(strings.ToLower(unit), "db")
+}
+
+// unbracket returns text without the brackets around it, and whether it had any.
+func unbracket(text string) (string, bool) {
+	if n := len(text); n >= 2 && (text[0] == '(' && text[n-1] == ')' || text[0] == '[' && text[n-1] == ']') {
+		return strings.TrimSpace(text[1 : n-1]), true
+	}
+	return text, false
+}
+
+// splitUnit parts a heading such as "Time (s)", "U [mV]" or "t/ms". Brackets
+// that hold no unit, as in "V(out)", stay in the name.
+func splitUnit(heading string) (name, unit string) {
+	if i := strings.LastIndexAny(heading, "(["); i > 0 {
+		if unit, ok := unbracket(heading[i:]); ok && (isUnit(unit) || heading[i] == '[' && strings.ContainsFunc(unit, unicode.IsLetter)) {
+			return strings.TrimRight(heading[:i], " _"), unit
+		}
+	}
+	for _, joint := range []string{"/", ",", " in "} {
+		if name, unit, ok := strings.Cut(heading, joint); ok && name != "" && isUnit(strings.TrimSpace(unit)) && !isUnit(heading) {
+			return strings.TrimSpace(name), strings.TrimSpace(unit)
+		}
+	}
+	return heading, ""
+}
+
+// words splits a name such as "elapsedTime_ms" into words in lower case.
+func words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// squeezed returns the letters of a name, in lower case.
+func squeezed(name string) string { return strings.Join(words(name), "") }
+
+func hasWord(name, list string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return among(list, word) })
+}
