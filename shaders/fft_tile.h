@@ -52,7 +52,9 @@ typedef float2 Cell;
 FN void exchange(THREAD float2 *v, SHARED Cell *cells, Place from, Place to, int radix, int span, int next, int pad, int pitch) {
   int block = span * radix;
   EACH_PART {
-    BARRIER();
+    // In place, the first barrier also puts every thread's loads before any thread's stores.
+    if (span == 1 && part == 0) DEVICE_BARRIER();
+    else BARRIER();
     EACH_POINT(radix, from.lane) {
       int j = from.lane + b * LANES;
       (cells + from.line * pitch + j / span * (block + pad) + j % span)[r * span] = part_of(v[SLOT(radix)], part);

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,6 +72,10 @@ func (r *roster) GPUs() (found []signal.Backend, missing []error) {
 // find returns the first real GPU of the drivers that --device allows, or failing
 // that an emulated one. It loads no more drivers than it must.
 func (r *roster) find(drivers []string) (gpu.DeviceInfo, error) {
+	// CUDA starts sooner with two hardware queues than with its usual eight.
+	const queues = "CUDA_DEVICE_MAX_CONNECTIONS"
+	_ = os.Setenv(queues, cmp.Or(os.Getenv(queues), "2")) // Only speed depends on it.
+
 	var emulated []gpu.DeviceInfo
 	var reasons []string
 	for _, driver := range drivers {
