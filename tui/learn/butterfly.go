@@ -226,7 +226,7 @@ func reversalStep(s *scene, f flow) step {
 }
 
 func stageStep(s *scene, f flow, stage int) step {
-	thread := s.row("butterfly", f.n()/2, 1)
+	thread := s.row("butterfly", f.n()/2, choose(stage == 1, 2, 1))
 	b, size := f.butterfly(stage, thread), 1<<stage
 	text := fmt.Sprintf("*Stage %d* pairs rows %d apart, and joins DFTs of %d samples into DFTs of %d. "+
 		"The twiddles are powers of w, which is a clockwise turn of 1/%d of a circle.", stage, size/2, size/2, size, f.n())

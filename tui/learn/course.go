@@ -32,7 +32,7 @@ type page struct {
 
 func lessons() []lesson {
 	return []lesson{
-		{"What a bin measures", "Wind a signal round a circle and add it up", binPages},
+		{"What a bin measures", "Wind a signal round a circle, and add up", binPages},
 		{"From DFT to FFT", "Split the sum in two, and then again", splitPages},
 		{"Butterflies", "The whole FFT, one small cross at a time", butterflyPages},
 		{"Onto the GPU", "Threads, groups, launches and barriers", threadPages},
@@ -144,7 +144,7 @@ func (c *Course) rebuild() tea.Cmd {
 	}
 	c.pages, c.page = pages, max(min(c.page, len(pages)-1), 0)
 	c.scene = scene{desk: &c.desk, dial: c.scene.dial, progress: 1}
-	if c.playing {
+	if c.playing || c.played > 0 { // a pause holds the picture where it is
 		c.scene.progress = min(c.played.Seconds()/motion.Seconds(), 1)
 	}
 	c.step = pages[c.page].build(&c.scene)

@@ -79,7 +79,7 @@ func TestStepping(t *testing.T) {
 	s.press("left")
 	s.sees("2 From DFT to FFT › Count it, and time it")
 	s.press("esc")
-	s.sees("▸ 2 From DFT to FFT")
+	s.sees("▸ 2. From DFT to FFT")
 
 	// More points add stages, and the student stays on the same page if it still exists.
 	s.goTo(3, "What feeds one bin")
@@ -113,6 +113,19 @@ func TestPlayingRunsToTheEndAndThenIdles(t *testing.T) {
 	if s.Update(pane.Hide{}); s.Update(tick{s.ticker}) != nil {
 		t.Error("it plays on while hidden")
 	}
+}
+
+func TestAPauseHoldsThePicture(t *testing.T) {
+	s := newStudent(t)
+	s.goTo(1, "When the arrows agree")
+	s.start("space")
+	for range motion / frame / 2 {
+		s.Update(tick{s.ticker})
+	}
+	s.start("space")
+	s.sees("magnitude 32")
+	s.press("up down")
+	s.sees("magnitude 64")
 }
 
 func TestLeavingAPageDropsItsWork(t *testing.T) {

@@ -62,7 +62,7 @@ func (c *Course) playKey() pane.Key {
 		if c.playing = !c.playing; !c.playing {
 			return c.rebuild()
 		}
-		c.ticker, c.played = c.ticker+1, 0
+		c.ticker, c.played = c.ticker+1, choose(c.played < motion, c.played, 0)
 		return tea.Batch(c.rebuild(), c.nextTick())
 	}}
 }
@@ -70,7 +70,7 @@ func (c *Course) playKey() pane.Key {
 // upDown takes 0 for up and 1 for down.
 func (c *Course) upDown(which int) {
 	down := 2*which - 1
-	c.playing = false
+	c.playing, c.played = false, 0
 	switch d := &c.scene.dial; {
 	case !c.open:
 		c.lesson = (c.lesson + down + len(c.lessons)) % len(c.lessons)

@@ -103,9 +103,9 @@ func wrap(prose string, width int, plain, term theme.Style) (lines [][]plot.Span
 
 func (c *Course) drawList(canvas plot.Canvas) {
 	th := canvas.Theme
-	const width, titleWidth, emblemHeight = 78, 35, 18
+	const width, titleWidth, emblemHeight = 78, 36, 18
 	pitch := choose(canvas.H >= 2*len(c.lessons)+4, 2, 1)
-	height := pitch*len(c.lessons) + 3
+	height := pitch*len(c.lessons) + 4
 	emblem := choose(canvas.H >= height+emblemHeight, emblemHeight, 0)
 	canvas = canvas.Sub(max((canvas.W-width)/2, 0), max((canvas.H-height-emblem+1)/2, 0), width, canvas.H)
 	drawEmblem(canvas.Sub(0, 0, canvas.W, emblem-2))
@@ -113,11 +113,12 @@ func (c *Course) drawList(canvas plot.Canvas) {
 	canvas.Centre(0, span("How a GPU computes an FFT", th.Accent.Strong()))
 	canvas.Centre(1, span("Eight lessons, about half an hour. Every number is computed as you watch.", th.Dim))
 	_, list := canvas.SplitTop(choose(canvas.H >= height, 3, 0))
+	list.Centre(pitch*len(c.lessons), span("In a lesson, ", th.Dim), span("m", th.Accent), span(" puts your own signal in the picture.", th.Dim))
 	first := min(max(c.lesson+1-list.H/pitch, 0), c.lesson)
 	for i, l := range c.lessons[first:] {
 		number := first + i
 		line, chosen := list.Sub(0, i*pitch, list.W, 1), number == c.lesson
-		line.Spans(0, 0, span(choose(chosen, "▸ ", "  "), th.Accent), span(fmt.Sprint(number+1, " "), th.Series(number)),
+		line.Spans(0, 0, span(choose(chosen, "▸ ", "  "), th.Accent), span(fmt.Sprint(number+1, ". "), th.Dim),
 			span(l.title, choose(chosen, th.Title, th.Text)))
 		line.Text(titleWidth, 0, l.summary, choose(chosen, th.Text, th.Dim))
 		if chosen {

@@ -68,7 +68,7 @@ type dial struct {
 type scene struct {
 	*desk
 	dial     dial
-	progress float64 // of the page's motion while it plays, and otherwise 1
+	progress float64 // of the page's motion while it plays or is paused, and otherwise 1
 
 	animated bool
 	mine     bool // the page shows the user's signal

@@ -93,7 +93,7 @@ func reversalLaunchStep(s *scene, f flow) step {
 }
 
 func stageLaunchStep(s *scene, f flow, stage int) step {
-	thread := s.row("thread", f.n()/2, 1)
+	thread := s.row("thread", f.n()/2, 2)
 	b := f.butterfly(stage, thread)
 	apart := b.low - b.top
 	text := fmt.Sprintf("The same kernel again, now with a *span* of %d rows. It reads what other threads wrote, "+
@@ -157,11 +157,11 @@ func groupsStep(s *scene, f flow) step {
 func barrierStep(s *scene, f flow) step {
 	thread := s.row("thread", f.n()/2, 1)
 	return step{
-		text: fmt.Sprintf("So those stages can share a launch, in a group's own fast memory. "+
-			"At each *barrier* ┇ its threads wait until all have arrived: %d launches ║, not %d.",
+		text: fmt.Sprintf("Stages that stay within a group can share one launch, in its own fast memory. "+
+			"At each *barrier* ┇ every thread waits for the rest: %d launches ║, not %d.",
 			f.stages[len(f.stages)-1].Launch+1, len(f.stages)),
-		more: "The *tile* is that memory, and *LOCAL_ID* is a thread's number within its group. A barrier costs far less than a launch, and the data stays on the chip. " +
-			"Stages that cross groups still use the kernel that you saw before.",
+		more: "The *tile* is that memory, and *LOCAL_ID* is a thread's number in its group. A barrier costs far less than a launch. " +
+			"Stages that cross groups still use the earlier kernel.",
 		try: "*g* for larger groups, and watch launches turn into barriers.",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
