@@ -175,7 +175,7 @@ func readTagged(ctx context.Context, q *request) (signal.Source, error) {
 	return readFLAC(ctx, q)
 }
 
-func readFLAC(ctx context.Context, q *request) (signal.Source, error) { return readFFmpeg(ctx, q) }
+func readFLAC(ctx context.Context, q *request) (signal.Source, error) { return flac.Open(ctx, q.in) }
 
 func readTable(ctx context.Context, q *request) (signal.Source, error) {
 	q.picked = true

@@ -1,8 +1,8 @@
 // Package flac decodes FLAC (RFC 9639), many frames at a time.
 //
 // A frame does not say how long it is, so a decoder normally finds the next one
-// only by finishing the last. This one cuts the stream where a frame's header
-// and its predecessor's checksum agree, and decodes the pieces in parallel.
+// only by finishing the last. This one looks ahead for the header that carries the
+// next frame's number, and decodes the pieces between headers in parallel.
 package flac
 
 import (
@@ -10,7 +10,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 
 	"github.com/spectrum/spectrum/signal"
@@ -40,6 +39,7 @@ type source struct {
 	streamInfo
 	in    *input.Input
 	audio int64 // the offset of the first frame
+	total int64 // the samples that STREAMINFO promises, or 0
 }
 
 // Start returns the offset of the signature, which may follow ID3v2 tags.
@@ -78,7 +78,7 @@ func Open(ctx context.Context, in *input.Input) (signal.Source, error) {
 		return nil, errors.New("the FLAC file has no STREAMINFO block: it is damaged or cut off")
 	}
 	packed := binary.BigEndian.Uint64(head[18:])
-	s := &source{in: in, streamInfo: streamInfo{
+	s := &source{in: in, total: int64(packed & (1<<36 - 1)), streamInfo: streamInfo{
 		rate: int(packed >> 44), channels: int(packed>>41&7) + 1, bits: int(packed>>36&31) + 1,
 		maxBlock: int(binary.BigEndian.Uint16(head[10:])),
 	}}
@@ -88,7 +88,7 @@ func Open(ctx context.Context, in *input.Input) (signal.Source, error) {
 	info := signal.Info{
 		Kind:   fmt.Sprintf("FLAC, %d-bit", s.bits),
 		Format: pcm.Sample{Kind: pcm.Signed, Size: s.sampleSize()}.FullScale(s.channels),
-		Frames: int64(packed & (1<<36 - 1)), Rate: float64(s.rate),
+		Frames: s.total, Rate: float64(s.rate),
 		FullScale: true, Audio: true, Stream: in.IsStream(), Seekable: !in.IsStream(),
 	}
 	info.Format.Step = math.Ldexp(1, 1-s.bits)
@@ -117,7 +117,3 @@ func skipMetadata(ctx context.Context, in *input.Input, offset int64) (int64, er
 }
 
 func (s *source) Close() error { return s.in.Close() }
-
-func (s *source) Frames(context.Context, int64) (io.ReadCloser, error) {
-	return nil, errors.ErrUnsupported
-}
