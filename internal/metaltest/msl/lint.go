@@ -52,11 +52,11 @@ func Lint(source, entry string) error {
 		if k.name != entry || i < len(k.arrays)-1 {
 			return declaration
 		}
-		total := "0"
+		var sizes []string
 		for _, a := range k.arrays {
-			total += " + (sizeof(" + a.name + ") + 15) / 16 * 16"
+			sizes = append(sizes, "(sizeof("+a.name+") + 15) / 16 * 16")
 		}
-		return fmt.Sprintf(`%s static_assert(%s <= %d, "too much threadgroup memory");`, declaration, total, threadgroupBytes)
+		return fmt.Sprintf(`%s static_assert(%s <= %d, "too much threadgroup memory");`, declaration, strings.Join(sizes, " + "), threadgroupBytes)
 	})
 	// Metal can copy a struct out of constant memory, and C++ for OpenCL cannot.
 	program = regexp.MustCompile(`\bconstant(\s+\w+\s*&)`).ReplaceAllString(program, "const device$1")
