@@ -73,7 +73,7 @@ func TestDFTStopsWhenCancelled(t *testing.T) {
 	eachTextbook(t, func(t *testing.T, book *textbook) {
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		defer cancel()
-		long := make([]complex64, 1<<22) // a minute's work or more on any device
+		long := make([]complex64, 1<<22) // many seconds of work on any device
 		if _, err := book.dft(ctx, signal.DFT, long, long); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}

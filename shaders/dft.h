@@ -34,7 +34,7 @@ KERNEL dft(IN(float2, x, 0), IN(float2, roots, 1), INOUT(float2, sums, 2), INOUT
     float2 w = root_of_unity(m, p.n);
 #endif
     // Kahan's sum: each addition takes back what the one before it rounded on.
-    // A plain sum's error would grow as √n, and pass 1e-6 near 4,000 terms.
+    // A plain sum's error would grow as √n, and pass 1e-6 within a few thousand terms.
     float2 term = times(w, x[j]) - error;
     float2 next = sum + term;
     error = (next - sum) - term;

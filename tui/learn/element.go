@@ -66,7 +66,7 @@ func addVectorsStep(s *scene) step {
 	return step{
 		text: "A GPU runs one small program, a *kernel*, in thousands of *threads* at once. Setting them off is a *launch*. " +
 			"They all run the same lines and differ only in their number, so there is no loop: thread i adds element i.",
-		more:   "These lines are the real kernel, which Metal, CUDA and OpenCL all compile. *GLOBAL_ID* is the thread's number, *uint* is a whole number, and *p* holds settings that every thread shares.",
+		more:   "These lines are the real kernel, written once for Metal, CUDA and OpenCL. *GLOBAL_ID* is the thread's number, *uint* is a whole number, and *p* holds settings that every thread shares.",
 		try:    "↑↓ to pick a thread. Its own values appear beside the lines.",
 		origin: from,
 		draw: func(c plot.Canvas) {
