@@ -91,10 +91,7 @@ func (s Settings) checkRanges(info Info) error {
 func (p *periodogram) spectrum(settings Settings) *Spectrum {
 	first, last := p.bins(settings.Frequency)
 	s := &Spectrum{Run: p.Run, Scale: settings.Scale, Average: p.average, FirstBin: first, Step: p.step()}
-	band := settings.Band
-	if band == (Range{}) {
-		band = settings.Frequency
-	}
+	band := settings.band()
 	s.Band = band.within(Range{-p.rate / 2, p.rate / 2})
 	if !p.Info.Format.Complex {
 		s.Band.From = max(s.Band.From, 0)

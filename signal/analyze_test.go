@@ -153,7 +153,7 @@ func TestMedianOfMoreThanFitsInMemory(t *testing.T) {
 }
 
 func TestBothEndsCount(t *testing.T) {
-	for _, n := range []int{128, 5000, 700_000} {
+	for _, n := range []int{128, 5000, 100_003, 700_000} {
 		for _, at := range []int{0, n - 1} {
 			w := newWave(n, 1)
 			w.x[at] = 1
@@ -165,7 +165,7 @@ func TestBothEndsCount(t *testing.T) {
 			warns(t, s.Warnings)
 		}
 	}
-	for _, n := range []int{48_000, 1_000_000} {
+	for _, n := range []int{48_000, 100_003, 1_000_000} {
 		w := newWave(n, 48000).tone(997, 0.5, 0).burst(float64(n-600)/48000, 1, 7000, 0.3, 0).noise(seeded(n), 0.001)
 		s := analyze(t, pcm(w), signal.Settings{})
 		peakNear(t, s, 7000, 40)

@@ -13,7 +13,10 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 	inParallel(g.channels, len(g.columns)*g.cells, func(channel int) {
 		if s := newBurstSearch(g, channel); s.columns >= fewestColumns {
 			for _, p := range s.patches() {
-				found[channel] = append(found[channel], s.describe(p, e))
+				// What goes on throughout, as a tune or a sweep may, is no burst.
+				if b := s.describe(p, e); b.Duration*e.info.rate() < 0.9*float64(e.length) {
+					found[channel] = append(found[channel], b)
+				}
 			}
 			found[channel] = s.dropTexture(found[channel])
 		}

@@ -160,3 +160,58 @@ func total(values []float64) (sum float64) {
 	}
 	return sum
 }
+
+// includeEnds returns the combined power with the ends of the record counted in,
+// and whether every channel that is not silent is a transient.
+func (w *welch) includeEnds(ctx context.Context) (power []float64, transient bool, err error) {
+	edges, timing, err := w.ends.spectra(ctx, w.backend, w.job)
+	if err != nil {
+		return nil, false, err
+	}
+	timing.Backend = w.run.Timing.Backend
+	w.run.Timing.Add(timing)
+	if left := w.cleaner.frames - w.covered(); left > 0 && w.record == nil {
+		w.combiner.add(edges.last, 1, float64(left)/float64(w.job.Hop))
+	}
+	power, bins := w.combiner.result(), w.job.Bins()
+	if w.settings.Average == Median && w.combiner.segments > 1 || w.settings.steady {
+		return power, false, nil
+	}
+	share := 1 / w.combiner.weight
+	if w.settings.Average == MaxHold {
+		share = 1
+	}
+	transients, others := 0, 0
+	for first := 0; first < len(power); first += bins {
+		inside, edge := power[first:first+bins], edges.opening[first:first+bins]
+		for i, p := range edges.closing[first : first+bins] {
+			edge[i] += p
+		}
+		excess := novelty(edge, inside, w.job)
+		if isTransient(edge, inside, excess, w.settings.Pad) {
+			transients++
+		} else if total(inside) > 0 {
+			others++
+		}
+		for i, p := range excess {
+			inside[i] += share * p
+		}
+	}
+	return power, transients > 0 && others == 0, nil
+}
+
+// untapered transforms a whole record again with no window, which would hide
+// most of an impulse, a decay or a sweep.
+func (w *welch) untapered(ctx context.Context) (*periodogram, error) {
+	s, info := w.settings, w.excerpt.info
+	s.Window, s.Time, s.longest, s.steady = Rectangular, Range{}, int(w.cleaner.frames), true
+	info.Inferences, info.Warnings = nil, nil
+	p, err := estimate(ctx, w.backend, FromFrames(info, w.record), s, nil)
+	if err != nil {
+		return nil, err
+	}
+	p.transient, p.Inferences = true, []string{"the record is one transient, so the window is rectangular"}
+	p.Timing.Add(w.run.Timing)
+	w.excerpt.describe(&p.Run, p.Frames)
+	return p, nil
+}

@@ -9,8 +9,8 @@ import (
 	"github.com/spectrum/spectrum/internal/raw"
 )
 
-// periodogram returns the Hann periodogram of values like the record's, taken whole.
-func (r *record) periodogram(ctx context.Context, backend Backend, values []complex128) (*periodogram, error) {
+// source returns a source of values like the record's.
+func (r *record) source(values []complex128) Source {
 	data := raw.As[float64](values)
 	if !r.info.Format.Complex {
 		data = make([]float64, len(values))
@@ -19,12 +19,17 @@ func (r *record) periodogram(ctx context.Context, backend Backend, values []comp
 		}
 	}
 	info := r.info
-	info.FullScale = false
+	info.FullScale = false // clipping has been counted
+	return FromFrames(info, raw.Bytes(data))
+}
+
+// periodogram returns the Hann periodogram of such values, taken whole.
+func (r *record) periodogram(ctx context.Context, backend Backend, values []complex128) (*periodogram, error) {
 	s := Settings{Window: Hann, longest: len(values), steady: true}.withDefaults()
-	if info.Times != nil {
+	if r.info.Times != nil {
 		s.longest = max(2*len(values), wholeRecord)
 	}
-	return estimate(ctx, backend, FromFrames(info, raw.Bytes(data)), s, nil)
+	return estimate(ctx, backend, r.source(values), s, nil)
 }
 
 // fit divides the record into parts by a least-squares fit of its strongest tone
@@ -55,7 +60,9 @@ func (r *record) fit(ctx context.Context, backend Backend, band Range) (*tonePar
 	f := newToneFit(r)
 	hz := guess
 	if !found {
-		hz = f.converge(ctx, guess, resolution, []int{-1, 0, 1})
+		if hz = f.converge(ctx, guess, resolution, []int{-1, 0, 1}); hz < 0.8*resolution || f.squares > f.power(1)*float64(present) {
+			return nil, ctx.Err()
+		}
 	}
 	// Uneven samples have no one rate to fold at.
 	fold := p.rate

@@ -151,6 +151,8 @@ func TestBandEdgeOfLossyAudio(t *testing.T) {
 		if near(t, "band edge", c.BandEdge, edge, 120); !c.BandLimited {
 			t.Error("the band is not said to be limited")
 		}
+		fading := newWave(1<<18, 44100).shaped(r, func(hz float64) float64 { return 9e-6 * math.Pow(10, 4*(1-hz/16000)) })
+		near(t, "where a fading sound meets its floor", measure(t, pcm(fading), signal.Settings{}).Channels[0].BandEdge, 15_700, 400)
 		c = measure(t, pcm(newWave(1<<18, 44100).pink(r).tone(15_000, 0.3, 0)), signal.Settings{}).Channels[0]
 		if c.BandLimited || c.BandEdge != 22050 {
 			t.Errorf("full-band sound has an edge at %g Hz", c.BandEdge)

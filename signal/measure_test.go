@@ -92,6 +92,13 @@ func TestMeasureWarnings(t *testing.T) {
 	warns(t, measure(t, w.source(), signal.Settings{}).Warnings, "clipping")
 }
 
+func TestBandPowerOfASoundThatStops(t *testing.T) {
+	w := newWave(64_000, 8000)
+	wave{w.x[4000:20_000], 8000}.noise(seeded(1), 1)
+	c := measure(t, w.source(), signal.Settings{Band: signal.Range{From: 1000, To: 3000}}).Channels[0]
+	near(t, "band power", c.BandPower, 0.125, 0.012)
+}
+
 func TestSummarize(t *testing.T) {
 	got := must(signal.Summarize(t.Context(), signal.FromSamples([]float64{math.NaN(), 1e9 + 1, 1e9 - 1, math.Inf(1)}, 0), nil))[0]
 	want := signal.Statistics{Channel: got.Channel, Samples: 2, Missing: 2, Mean: 1e9, RMS: 1e9, ACRMS: 1, Min: 1e9 - 1, Max: 1e9 + 1, Peak: 1e9 + 1, Crest: 1 + 1e-9}

@@ -117,6 +117,9 @@ type Settings struct {
 	steady     bool // only steady tones matter, so the very ends need not count
 }
 
+// band returns where to total the power.
+func (s Settings) band() Range { return cmp.Or(s.Band, s.Frequency) }
+
 // withDefaults fills in what the caller left out.
 func (s Settings) withDefaults() Settings {
 	s.freeWindow = s.Window == ""

@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -18,6 +17,11 @@ const (
 	// Longer ones are cut into segments of half that.
 	wholeRecord = 1 << 19
 
+	// exactRecord is the longest record whose transform is always just as long.
+	// The window of a longer one stops up to 2% short, at a length that is several
+	// times cheaper; what follows counts as part of the record's end.
+	exactRecord = 1 << 16
+
 	// segmentValues bounds the default segment over all channels, and so the memory.
 	segmentValues = 1 << 22
 
@@ -33,6 +37,7 @@ type welch struct {
 	backend  Backend
 	settings Settings
 	excerpt  *excerpt
+	record   []byte // all of it, if it is taken whole
 	taper    *taper
 	job      PowerJob
 	gain     float64 // of the values, on their way to the backend
@@ -65,6 +70,8 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 	size, whole := min(frames, longest), frames <= longest
 	if s.Size == 0 && !whole {
 		size = longest / 2
+	} else if s.Size == 0 && size > exactRecord && s.Window != Rectangular {
+		size = quickLength(size)
 	}
 	if size < s.Size {
 		w.run.Warnings = append(w.run.Warnings, fmt.Sprintf("size %s is longer than the record, so its %s samples are one segment; zero padding gives more bins",
@@ -78,7 +85,7 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 
 	var p profile
 	if whole {
-		p = newProfile(decodeAll(format, head), format.Width(), w.taper.values)
+		w.record, p = head, newProfile(decodeAll(format, head[:size*format.FrameSize()]), format.Width(), w.taper.values)
 	} else if p, err = profileHead(e); err != nil {
 		return nil, err
 	}
@@ -108,6 +115,21 @@ func defaultLongest(info Info, s Settings) int {
 	return 1 << (bits.Len(uint(min(longest, float64(limit)))) - 1)
 }
 
+// quickLength returns the greatest even length up to n with no prime factor over 7.
+func quickLength(n int) int {
+	for n &^= 1; ; n -= 2 {
+		rest := n
+		for _, prime := range []int{2, 3, 5, 7} {
+			for rest%prime == 0 {
+				rest /= prime
+			}
+		}
+		if rest == 1 {
+			return n
+		}
+	}
+}
+
 // connect builds the chain from the excerpt to the backend.
 func (w *welch) connect(p profile, centre bool) {
 	size := len(w.taper.values)
@@ -118,7 +140,7 @@ func (w *welch) connect(p profile, centre bool) {
 	if centre {
 		w.offsets = &offsetKeeper{format: format, offsets: p.mean, taper: w.taper, hop: w.job.Hop}
 	}
-	if w.settings.Size == 0 {
+	if w.settings.Size == 0 && (w.record == nil || !w.settings.steady) {
 		w.ends = newEnds(format, size)
 	}
 	w.cleaner.onRead = func(frames []byte) {
@@ -192,9 +214,13 @@ func (w *welch) finish(ctx context.Context) (*periodogram, error) {
 	w.run.Warnings = append(w.run.Warnings, w.cleaner.warnings(info)...)
 	var power []float64
 	if w.ends != nil {
+		var transient bool
 		var err error
-		if power, err = w.includeEnds(ctx); err != nil {
+		if power, transient, err = w.includeEnds(ctx); err != nil {
 			return nil, err
+		}
+		if transient && w.record != nil && w.settings.freeWindow {
+			return w.untapered(ctx)
 		}
 	} else {
 		power = w.combiner.result()
@@ -215,69 +241,13 @@ func (w *welch) infer(format string, args ...any) {
 	w.run.Inferences = append(w.run.Inferences, fmt.Sprintf(format, args...))
 }
 
-// includeEnds returns the combined power with the ends of the record counted in.
-func (w *welch) includeEnds(ctx context.Context) ([]float64, error) {
-	edges, timing, err := w.ends.spectra(ctx, w.backend, w.job)
-	if err != nil {
-		return nil, err
-	}
-	timing.Backend = w.run.Timing.Backend
-	w.run.Timing.Add(timing)
-	if left := w.cleaner.frames - w.covered(); left > 0 {
-		w.combiner.add(edges.last, 1, float64(left)/float64(w.job.Hop))
-	}
-	power, bins := w.combiner.result(), w.job.Bins()
-	if w.settings.Average == Median && w.combiner.segments > 1 || w.settings.steady {
-		return power, nil
-	}
-	share := 1 / w.combiner.weight
-	if w.settings.Average == MaxHold {
-		share = 1
-	}
-	transients, others := 0, 0
-	for first := 0; first < len(power); first += bins {
-		inside, edge := power[first:first+bins], edges.opening[first:first+bins]
-		for i, p := range edges.closing[first : first+bins] {
-			edge[i] += p
-		}
-		excess := novelty(edge, inside, w.job)
-		if isTransient(edge, inside, excess, w.settings.Pad) {
-			transients++
-		} else if total(inside) > 0 {
-			others++
-		}
-		for i, p := range excess {
-			inside[i] += share * p
-		}
-	}
-	if transients > 0 && others == 0 && w.combiner.segments == 1 && w.settings.freeWindow {
-		return w.untapered(ctx)
-	}
-	return power, nil
-}
-
-// untapered transforms a whole record again with no window, which would hide
-// most of an impulse, a decay or a sweep.
-func (w *welch) untapered(ctx context.Context) ([]float64, error) {
-	w.infer("much of the signal lies at the ends of the record, so the window is rectangular")
-	w.taper = cachedTaper(Rectangular, len(w.taper.values))
-	w.job.Window, w.offsets.taper = w.taper.values, w.taper
-	var power []float64
-	timing, err := w.backend.Power(ctx, w.job, bytes.NewReader(w.ends.head), func(row PowerRow) error {
-		power = slices.Clone(row.Power)
-		return nil
-	})
-	w.run.Timing.Add(timing)
-	return power, err
-}
-
 // result completes run and divides power, which it keeps, among the channels.
 func (w *welch) result(run Run, power []float64, frames int64) *periodogram {
 	w.excerpt.describe(&run, frames)
 	segments, format := w.combiner.segments, w.job.Format
 	run.Size, run.Hop, run.Pad, run.Segments = len(w.taper.values), w.job.Hop, w.settings.Pad, segments
 	run.Window, run.Double = w.taper.Window, w.job.Double
-	p := &periodogram{Run: run, taper: w.taper, average: w.settings.Average, rate: run.Info.rate(), transient: w.taper.Window != w.settings.Window}
+	p := &periodogram{Run: run, taper: w.taper, average: w.settings.Average, rate: run.Info.rate()}
 	p.independent = w.taper.independent(math.Max(w.combiner.weight, 1), w.job.Hop)
 	for channel, row := range slices.Collect(slices.Chunk(power, w.job.Bins())) {
 		kept, gaps := w.holes.kept(channel*format.Width()/format.Channels, segments)
