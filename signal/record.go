@@ -26,8 +26,24 @@ type Record struct {
 // Load reads src, up to limit frames. A missing or infinite sample takes its
 // channel's mean, with a warning.
 func Load(ctx context.Context, src Source, limit int) (*Record, error) {
-	info := src.Info()
-	frames, err := src.Frames(ctx, 0)
+	return LoadRange(ctx, src, Range{}, limit)
+}
+
+// Length returns how many frames lie in a time range, or UnknownLength.
+func (i Info) Length(time Range) int64 {
+	if i.Frames == UnknownLength {
+		return UnknownLength
+	}
+	from, to := time.bounds()
+	return max(0, min(i.frameAt(to), i.Frames)-i.frameAt(from))
+}
+
+// LoadRange is [Load] for the frames in a time range.
+func LoadRange(ctx context.Context, src Source, time Range, limit int) (*Record, error) {
+	info, limit := src.Info(), min(limit, MaxSize)
+	from, to := time.bounds()
+	first, end := info.frameAt(from), info.frameAt(to)
+	frames, err := src.Frames(ctx, first)
 	if err != nil {
 		return nil, err
 	}
@@ -36,15 +52,16 @@ func Load(ctx context.Context, src Source, limit int) (*Record, error) {
 	format := info.Format
 	record := &Record{Channels: make([]Samples, format.Channels)}
 	// A header can promise more than its file holds, so it is trusted only so far.
-	expected := int(max(0, min(info.Frames, int64(limit), MaxSize/int64(format.Channels))))
+	expected := int(max(0, min(info.Length(time), int64(limit), MaxSize/int64(format.Channels))))
 	for c := range record.Channels {
 		record.Channels[c] = Samples{make([]complex128, 0, expected), format.Complex}
 	}
 	block := make([]byte, max(1, min(limit+1, 1<<16/format.FrameSize()))*format.FrameSize())
 	values := make([]float64, len(block)/format.Encoding.Size())
+	part := io.LimitReader(frames, min(end-first, int64(limit)+1)*int64(format.FrameSize()))
 	for loaded := 0; err == nil && !record.Cut; {
 		var n int
-		n, err = io.ReadFull(frames, block)
+		n, err = io.ReadFull(part, block)
 		n /= format.FrameSize()
 		record.Cut = loaded+n > limit
 		n = min(n, limit-loaded)
@@ -56,7 +73,7 @@ func Load(ctx context.Context, src Source, limit int) (*Record, error) {
 		return nil, err
 	}
 	if len(record.Channels[0].Values) == 0 {
-		return nil, errors.New("the signal has no samples")
+		return nil, errors.New("there are no samples to read")
 	}
 	record.Info = src.Info()
 	record.repair()

@@ -16,9 +16,9 @@ import (
 // an H100 through CUDA.
 const (
 	coreStep      = 0.15e-9 // one step on one core
-	gpuStart      = 0.6     // loading the driver, opening the device and checking it
+	gpuStart      = 0.5     // loading the driver, opening the device and checking it
 	gpuCall       = 1e-3    // one job, however small
-	gpuByte       = 0.15e-9 // one byte to or from the device
+	gpuByte       = 0.05e-9 // one byte to or from the device
 	gpuMustWinBy  = 1.25    // the model is rough, and the CPU is the safer choice
 	dftSteps      = 12      // one term of a direct DFT, with its sine and cosine
 	dftRootsSteps = 4

@@ -38,7 +38,7 @@ func (a *app) compareCommand() *cobra.Command {
 	}
 	choice(cmd.Flags(), &only, "op", "operation", append([]signal.Op{"all"}, ops...))
 	a.sizeFlag(cmd.Flags(), "use the first `N` samples (default: up to 1048576, or 4096 for a direct DFT)")
-	return a.addFlags(cmd, a.inputFlags, a.backendFlags, a.outputFlags)
+	return a.addFlags(cmd, a.inputFlags, a.backendFlags, a.timeFlag, a.outputFlags)
 }
 
 // rivals returns the GPUs to set beside the CPU: the one that --backend names, or
@@ -66,7 +66,7 @@ func (a *app) compare(ctx context.Context, sources []string, ops []signal.Op) er
 		return err
 	}
 	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		record, err := signal.Load(ctx, t.source, cmp.Or(a.settings.Size, compareSamples))
+		record, err := signal.LoadRange(ctx, t.source, a.settings.Time, cmp.Or(a.settings.Size, compareSamples))
 		if err != nil {
 			return nil, err
 		}

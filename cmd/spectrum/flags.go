@@ -78,8 +78,12 @@ func (a *app) bandFlag(f *pflag.FlagSet) {
 	parsed(f, &a.settings.Band, "band", "total the power in `LOW:HIGH` Hz", rangeOf("Hz"))
 }
 
-func (a *app) rangeFlags(f *pflag.FlagSet) {
+func (a *app) timeFlag(f *pflag.FlagSet) {
 	parsed(f, &a.settings.Time, "time", "use only `FROM:TO` seconds, such as 10:20, 1.5: or :4ms", rangeOf("s"))
+}
+
+func (a *app) rangeFlags(f *pflag.FlagSet) {
+	a.timeFlag(f)
 	parsed(f, &a.settings.Frequency, "freq", "keep only `LOW:HIGH` Hz, such as 20:20k", rangeOf("Hz"))
 }
 

@@ -27,7 +27,7 @@ func (a *app) transformCommand() *cobra.Command {
 		Args:    needSources,
 		RunE:    commandFunc(func(ctx context.Context, sources []string) error { return a.transform(ctx, sources, precision) }).run,
 	}
-	a.addFlags(cmd, a.opFlag, a.inputFlags, a.backendFlags, a.peaksFlag, a.linesFlag, a.outputFlags)
+	a.addFlags(cmd, a.opFlag, a.inputFlags, a.backendFlags, a.timeFlag, a.peaksFlag, a.linesFlag, a.outputFlags)
 	choice(cmd.Flags(), &precision, "precision", "arithmetic", []signal.Precision{"best", signal.Float32, signal.Float64})
 	return cmd
 }
@@ -38,7 +38,7 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 	}
 	peaks := cmp.Or(a.settings.Peaks, 10)
 	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		record, err := loadWhole(ctx, t.source)
+		record, err := loadWhole(ctx, t.source, a.settings.Time)
 		if err != nil {
 			return nil, err
 		}
@@ -56,15 +56,15 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 	})
 }
 
-// loadWhole reads all of a source, or refuses one too long to hold.
-func loadWhole(ctx context.Context, src signal.Source) (*signal.Record, error) {
+// loadWhole reads all of a time range, or refuses one too long to hold.
+func loadWhole(ctx context.Context, src signal.Source, time signal.Range) (*signal.Record, error) {
 	limit := signal.MaxSize / src.Info().Format.Channels
-	if src.Info().Frames <= int64(limit) {
-		if record, err := signal.Load(ctx, src, limit); err != nil || !record.Cut {
+	if src.Info().Length(time) <= int64(limit) {
+		if record, err := signal.LoadRange(ctx, src, time, limit); err != nil || !record.Cut {
 			return record, err
 		}
 	}
-	return nil, fmt.Errorf("transform holds at most %s samples, all channels together: analyze takes any length", text.Count(signal.MaxSize))
+	return nil, fmt.Errorf("transform holds at most %s samples, all channels together: pick a part with --time, or use analyze", text.Count(signal.MaxSize))
 }
 
 func (a *app) showTransformed(t *signal.Transformed, peaks int) error {
