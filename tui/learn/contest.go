@@ -43,7 +43,7 @@ func (r *contest) step(s *scene, m machine, words, try string) step {
 		words += " With a GPU you would see its curve too, and the *crossover* where it wins."
 		try = "↑↓ along the curve. Does the CPU's time keep step with the size?"
 	case crossover == 0:
-		words += fmt.Sprintf(" Here there is no *crossover*: the %s never pulls ahead.", m.gpuName())
+		words += fmt.Sprintf(" There is no *crossover* here: even at the largest size, the %s is behind.", m.gpuName())
 	default:
 		words += fmt.Sprintf(" Here the *crossover* is at %s %s: from there the %s wins.", text.Count(crossover), r.unit, m.gpuName())
 	}

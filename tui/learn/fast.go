@@ -83,8 +83,8 @@ func designStep(s *scene, latest int, words, try string) step {
 	for i, d := range all {
 		t, ok := s.timedDesign(m, i, blocks)
 		launches := choose(m.gpu != nil, choose(ok, t.Launches, -1), len(d.launches))
-		if launches > len(d.launches) {
-			all[i].note = "; only the groups' totals need another launch"
+		if extra := launches - len(d.launches); extra > 0 {
+			all[i].note = choose(extra == 1, "; only the groups' totals need another launch", ", in pieces that start as they arrive")
 		}
 		for at, v := range []float64{float64(launches), float64(8 * d.trips() * blocks * signal.AttemptSize), known(t.Kernel, ok)} {
 			measures[at].values = append(measures[at].values, v)
