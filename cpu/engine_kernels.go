@@ -31,21 +31,29 @@ type tensorKernels[T tensor.Element] struct {
 	evens, backward func(dst, x *T, vectors int)
 
 	// Only the float types have these.
-	sum, largest, smallest func(dst, x *T, quads, rest int)
+	sum, largest, smallest foldKernels[T]
 	dot                    func(dst, x, y *T, quads, rest int)
-	addScaled              func(dst, x, soon *T, vectors int, scale T)
+	scaleRows              func(dst, x *T, pitch, vectors int, scales *T)
 	deal                   func(dst, x, soon *T, pieces, pitch int)
 
 	tileRows, tileColumns int
 	multiplyTile          func(dst, band, panel *T, pitch, quads, rest int)
 }
 
+// foldKernels do one kind of reduction: along a row, and down four rows.
+type foldKernels[T tensor.Element] struct {
+	along func(dst, x *T, quads, rest int)
+	down  func(dst, x *T, pitch, vectors int)
+}
+
 func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 	v := kernel.NewTensor[F](isa)
 	k := &tensorKernels[F]{
 		lanes: v.Lanes, stream: v.Stream, evens: v.Evens, backward: v.Backward,
-		sum: v.Sum, largest: v.Largest, smallest: v.Smallest,
-		dot: v.Dot, addScaled: v.AddScaled, deal: v.Deal, multiplyTile: v.MultiplyTile,
+		sum:      foldKernels[F]{v.Sum, v.SumRows},
+		largest:  foldKernels[F]{v.Largest, v.LargestRows},
+		smallest: foldKernels[F]{v.Smallest, v.SmallestRows},
+		dot:      v.Dot, scaleRows: v.ScaleRows, deal: v.Deal, multiplyTile: v.MultiplyTile,
 	}
 	k.tileRows, k.tileColumns = kernel.TileShape[F](isa)
 	k.steps = [tensor.NumOps]stepKernel[F]{

@@ -77,21 +77,23 @@ func (p *projection[T, W]) dot(at int, lanes []T) (sum W) {
 // addColumns multiplies the vector by a strip of rows whose columns are contiguous.
 func (p *projection[T, W]) addColumns(sums []W, at int, acc []T) {
 	clear(sums)
-	vectors := 0
-	if p.kernels.addScaled != nil {
-		vectors = p.kernels.vectorsIn(len(acc))
+	vectors, stride := p.kernels.vectorsIn(len(acc)), p.layout.columnStride
+	plain := func(k, from int) {
+		for i, v := range p.matrix[at+k*stride:][from:len(acc)] {
+			acc[from+i] += p.vector[k] * v
+		}
 	}
-	for first := 0; first < len(p.vector); first += foldDepth {
+	for k := 0; k < len(p.vector); {
 		clear(acc)
-		for k := first; k < min(first+foldDepth, len(p.vector)); k++ {
-			column, scale := p.matrix[at+k*p.layout.columnStride:][:len(acc)], p.vector[k]
-			if vectors > 0 {
-				soon := &p.matrix[at+min(k+1, len(p.vector)-1)*p.layout.columnStride]
-				p.kernels.addScaled(&acc[0], &column[0], soon, vectors, scale)
+		end := min(k+foldDepth, len(p.vector))
+		for ; p.kernels.scaleRows != nil && k+4 <= end; k += 4 {
+			p.kernels.scaleRows(&acc[0], &p.matrix[at+k*stride], stride*sizeOf[T](), vectors, &p.vector[k])
+			for i := range 4 {
+				plain(k+i, vectors*p.kernels.lanes)
 			}
-			for i := vectors * p.kernels.lanes; i < len(acc); i++ {
-				acc[i] += scale * column[i]
-			}
+		}
+		for ; k < end; k++ {
+			plain(k, 0)
 		}
 		absorb(tensor.OpAdd, outcome[W]{values: sums}, acc, 0)
 	}

@@ -27,7 +27,7 @@ type reduction[T tensor.Element, W float64 | int64] struct {
 	tensor.ReduceJob
 	kernels          *tensorKernels[T]
 	op               tensor.Op
-	foldRow          func(dst, x *T, quads, rest int) // may be nil
+	fast             foldKernels[T] // nil for int32
 	neutral          scalarOperand[T]
 	indexed          bool
 	strips, sections int
@@ -76,11 +76,11 @@ func (r *reduction[T, W]) chooseOp() {
 	neutral := 0.0
 	switch r.Kind {
 	case tensor.Largest:
-		r.op, r.foldRow, neutral = tensor.OpMax, r.kernels.largest, math.Inf(-1)
+		r.op, r.fast, neutral = tensor.OpMax, r.kernels.largest, math.Inf(-1)
 	case tensor.Smallest:
-		r.op, r.foldRow, neutral = tensor.OpMin, r.kernels.smallest, math.Inf(1)
+		r.op, r.fast, neutral = tensor.OpMin, r.kernels.smallest, math.Inf(1)
 	default:
-		r.op, r.foldRow = tensor.OpAdd, r.kernels.sum
+		r.op, r.fast = tensor.OpAdd, r.kernels.sum
 	}
 	if r.Src.Type == tensor.Int32 {
 		neutral = float64(saturate(neutral))
@@ -142,14 +142,17 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 // the few rows that are left. The accumulator is the second operand, which skips NaN.
 func (r *reduction[T, W]) fold(buffers *stripBuffers[T, W], x []T, rows, together, width int) []T {
 	acc := buffers.folded[:together*width]
-	sofar, ahead := r.neutral[:], max(together*r.Inner, tileSize)
-	for row := 0; row < rows; row += together {
-		n, values := min(together, rows-row)*width, x[row*r.Inner:]
-		r.kernels.run(r.op, acc[:n], values, sofar, &values[min(ahead, len(values)-1)], &buffers.tail)
-		sofar = acc
+	r.kernels.run(tensor.OpSet, acc, acc, r.neutral[:], &acc[0], &buffers.tail)
+	row, pitch, vectors := 0, together*r.Inner, r.kernels.vectorsIn(len(acc))
+	for done := vectors * r.kernels.lanes; r.fast.down != nil && row+4*together <= rows; row += 4 * together {
+		values := x[row*r.Inner:]
+		r.fast.down(&acc[0], &values[0], pitch*sizeOf[T](), vectors)
+		for i := 0; i < 4 && done < len(acc); i++ {
+			r.kernels.run(r.op, acc[done:], values[i*pitch+done:], acc[done:], &acc[0], &buffers.tail)
+		}
 	}
-	if rows < together {
-		return acc[:rows*width]
+	for ; row < rows; row += together {
+		r.kernels.run(r.op, acc[:min(together, rows-row)*width], x[row*r.Inner:], acc, &acc[0], &buffers.tail)
 	}
 	for ; together > 1 && len(acc) >= 2*r.kernels.lanes; together /= 2 {
 		upper := acc[len(acc)/2:]

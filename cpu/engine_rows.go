@@ -27,13 +27,16 @@ func (r *reduction[T, W]) reduceRows(buffers *stripBuffers[T, W], src []T, lo, h
 // position of an extreme only if that is wanted, and only in the batch that holds it.
 func (r *reduction[T, W]) reduceRun(x []T, buffers *stripBuffers[T, W]) (result W, position int) {
 	result = W(r.neutral[0])
+	if len(x) < shortRun && !r.indexed {
+		return combineRun(r.op, result, x), 0
+	}
 	lanes := buffers.folded[:r.kernels.lanes]
 	size := 4 * foldDepth * len(lanes)
 	for first := 0; first < len(x); first += size {
 		batch, before := x[first:min(first+size, len(x))], result
 		rest := batch
-		if vectors := r.kernels.vectorsIn(len(batch)); r.foldRow != nil && vectors >= 2 {
-			r.foldRow(&lanes[0], &batch[0], vectors/4, vectors%4)
+		if vectors := r.kernels.vectorsIn(len(batch)); r.fast.along != nil && vectors >= 2 {
+			r.fast.along(&lanes[0], &batch[0], vectors/4, vectors%4)
 			result, rest = combineRun(r.op, result, lanes), batch[vectors*len(lanes):]
 		}
 		if result = combineRun(r.op, result, rest); r.indexed && result != before {

@@ -66,13 +66,3 @@ func deal(k *ir.Kernel) {
 		k.AdvanceBy(dst, pitch)
 	})
 }
-
-func addScaled(k *ir.Kernel) {
-	dst, x, soon := k.Floats("dst"), k.Floats("x"), k.Floats("soon")
-	vectors, scale := k.Int("vectors"), k.Scalar("scale")
-	k.Loop(vectors, func() {
-		k.Prefetch(soon.At(0))
-		k.Store(dst.At(0), k.MulAdd(k.Load(x.At(0)), scale, k.Load(dst.At(0))))
-		advance(k, k.Lanes, dst, x, soon)
-	})
-}

@@ -61,10 +61,14 @@ func tensorFamily() ir.Family {
 			fold("Smallest", "the smallest x, skipping NaN,", math.Inf(1), smaller, false),
 			fold("Widest", "the largest |x|, skipping NaN,", 0, func(k *ir.Kernel, x, y *ir.Vec) *ir.Vec { return larger(k, k.Abs(x), y) }, false),
 
+			columns("SumRows", "adds four rows of x to dst", (*ir.Kernel).Add, false),
+			columns("ScaleRows", "adds four rows of x, times four scales, to dst", (*ir.Kernel).Add, true),
+			columns("LargestRows", "raises dst to four rows of x, skipping NaN", larger, false),
+			columns("SmallestRows", "lowers dst to four rows of x, skipping NaN", smaller, false),
+
 			{Name: "Evens", Describe: evens, Doc: "copies the first of each pair of floats from x to dst."},
 			{Name: "Backward", Describe: backward, Doc: "copies floats to dst from x and the ones before it."},
 			{Name: "Stream", Describe: stream, Only: ir.Target.X86, Doc: "copies x past the caches to dst, which is aligned. Only x86 has it."},
-			{Name: "AddScaled", Describe: addScaled, Doc: "adds scale*x to dst."},
 			{Name: "Deal", Describe: deal, Doc: "copies pieces of x, each as wide as a tile, to places pitch bytes apart."},
 			{Name: "MultiplyTile", Describe: multiplyTile, Doc: "adds a product to a tile of dst, whose rows are pitch bytes apart.\n" +
 				"The first factor has rows BandPitch floats apart, the second is dense,\nand they are 4*quads+rest deep. TileShape gives the rest of their shape."},
@@ -128,6 +132,34 @@ func fold(name, doc string, neutral float64, combine func(k *ir.Kernel, x, sofar
 		k.Loop(quads, func() { take(sofar) })
 		k.Loop(rest, func() { take(sofar[:1]) })
 		k.Store(dst.At(0), combine(k, combine(k, sofar[0], sofar[1]), combine(k, sofar[2], sofar[3])))
+	}}
+}
+
+// columns returns a kernel that takes four rows at once, since several streams draw
+// more from memory than one.
+func columns(name, doc string, combine func(k *ir.Kernel, x, sofar *ir.Vec) *ir.Vec, scaled bool) ir.Func {
+	return ir.Func{Name: name, Doc: doc + ". They are pitch bytes apart.", Describe: func(k *ir.Kernel) {
+		dst, x, pitch, vectors := k.Floats("dst"), k.Floats("x"), k.Int("pitch"), k.Int("vectors")
+		var scales []*ir.Vec
+		if scaled {
+			from := k.Floats("scales")
+			for i := range 4 {
+				scales = append(scales, k.Broadcast(from.At(i)))
+			}
+		}
+		third := k.Address(x.Index(pitch, 2))
+		k.Loop(vectors, func() {
+			sofar := k.Load(dst.At(0))
+			for i, row := range []ir.Addr{x.At(0), x.Index(pitch, 1), third.At(0), third.Index(pitch, 1)} {
+				v := k.Load(row)
+				if scaled {
+					v = k.Mul(v, scales[i])
+				}
+				sofar = combine(k, v, sofar)
+			}
+			k.Store(dst.At(0), sofar)
+			advance(k, k.Lanes, dst, x, third)
+		})
 	}}
 }
 

@@ -118,6 +118,18 @@ type Tensor[F Float] struct {
 	// Widest sets the vector at dst to the largest |x|, skipping NaN, in each lane of 4*quads+rest vectors.
 	Widest func(dst *F, x *F, quads int, rest int)
 
+	// SumRows adds four rows of x to dst. They are pitch bytes apart.
+	SumRows func(dst *F, x *F, pitch int, vectors int)
+
+	// ScaleRows adds four rows of x, times four scales, to dst. They are pitch bytes apart.
+	ScaleRows func(dst *F, x *F, pitch int, vectors int, scales *F)
+
+	// LargestRows raises dst to four rows of x, skipping NaN. They are pitch bytes apart.
+	LargestRows func(dst *F, x *F, pitch int, vectors int)
+
+	// SmallestRows lowers dst to four rows of x, skipping NaN. They are pitch bytes apart.
+	SmallestRows func(dst *F, x *F, pitch int, vectors int)
+
 	// Evens copies the first of each pair of floats from x to dst.
 	Evens func(dst *F, x *F, vectors int)
 
@@ -126,9 +138,6 @@ type Tensor[F Float] struct {
 
 	// Stream copies x past the caches to dst, which is aligned. Only x86 has it.
 	Stream func(dst *F, x *F, soon *F, vectors int)
-
-	// AddScaled adds scale*x to dst.
-	AddScaled func(dst *F, x *F, soon *F, vectors int, scale F)
 
 	// Deal copies pieces of x, each as wide as a tile, to places pitch bytes apart.
 	Deal func(dst *F, x *F, soon *F, pieces int, pitch int)
@@ -234,9 +243,12 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 		s.Smallest = tensorSmallestF64[float64]
 	}
 	s.Widest = tensorWidest[F]
+	s.SumRows = tensorSumRows[F]
+	s.ScaleRows = tensorScaleRows[F]
+	s.LargestRows = tensorLargestRows[F]
+	s.SmallestRows = tensorSmallestRows[F]
 	s.Evens = tensorEvens[F]
 	s.Backward = tensorBackward[F]
-	s.AddScaled = tensorAddScaled[F]
 	s.Deal = tensorDeal[F]
 	s.MultiplyTile = tensorMultiplyTile[F]
 	return s
@@ -1609,6 +1621,115 @@ func tensorWidest[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v40
 }
 
+func tensorSumRows[F Float](dst *F, x *F, pitch int, vectors int) {
+	i1 := 0
+	i2 := 0
+	i3 := pitch
+	i5 := i2 + i3*2
+	i6 := vectors
+	for range i6 {
+		v7 := *at[F](unsafe.Pointer(dst), i1)
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := v8 + v7
+		v10 := *at[F](unsafe.Pointer(x), i2+i3*1)
+		v11 := v10 + v9
+		v12 := *at[F](unsafe.Pointer(x), i5)
+		v13 := v12 + v11
+		v14 := *at[F](unsafe.Pointer(x), i5+i3*1)
+		v15 := v14 + v13
+		*at[F](unsafe.Pointer(dst), i1) = v15
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i5 = i5 + 1*sizeOf[F]()
+	}
+}
+
+func tensorScaleRows[F Float](dst *F, x *F, pitch int, vectors int, scales *F) {
+	i1 := 0
+	i2 := 0
+	i3 := pitch
+	i5 := 0
+	v6 := *at[F](unsafe.Pointer(scales), i5)
+	v7 := *at[F](unsafe.Pointer(scales), i5+1*sizeOf[F]())
+	v8 := *at[F](unsafe.Pointer(scales), i5+2*sizeOf[F]())
+	v9 := *at[F](unsafe.Pointer(scales), i5+3*sizeOf[F]())
+	i10 := i2 + i3*2
+	i11 := vectors
+	for range i11 {
+		v12 := *at[F](unsafe.Pointer(dst), i1)
+		v13 := *at[F](unsafe.Pointer(x), i2)
+		v14 := v13 * v6
+		v15 := v14 + v12
+		v16 := *at[F](unsafe.Pointer(x), i2+i3*1)
+		v17 := v16 * v7
+		v18 := v17 + v15
+		v19 := *at[F](unsafe.Pointer(x), i10)
+		v20 := v19 * v8
+		v21 := v20 + v18
+		v22 := *at[F](unsafe.Pointer(x), i10+i3*1)
+		v23 := v22 * v9
+		v24 := v23 + v21
+		*at[F](unsafe.Pointer(dst), i1) = v24
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i10 = i10 + 1*sizeOf[F]()
+	}
+}
+
+func tensorLargestRows[F Float](dst *F, x *F, pitch int, vectors int) {
+	i1 := 0
+	i2 := 0
+	i3 := pitch
+	i5 := i2 + i3*2
+	i6 := vectors
+	for range i6 {
+		v7 := *at[F](unsafe.Pointer(dst), i1)
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := mask[F](v8 >= v7)
+		v10 := blend(v9, v8, v7)
+		v11 := *at[F](unsafe.Pointer(x), i2+i3*1)
+		v12 := mask[F](v11 >= v10)
+		v13 := blend(v12, v11, v10)
+		v14 := *at[F](unsafe.Pointer(x), i5)
+		v15 := mask[F](v14 >= v13)
+		v16 := blend(v15, v14, v13)
+		v17 := *at[F](unsafe.Pointer(x), i5+i3*1)
+		v18 := mask[F](v17 >= v16)
+		v19 := blend(v18, v17, v16)
+		*at[F](unsafe.Pointer(dst), i1) = v19
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i5 = i5 + 1*sizeOf[F]()
+	}
+}
+
+func tensorSmallestRows[F Float](dst *F, x *F, pitch int, vectors int) {
+	i1 := 0
+	i2 := 0
+	i3 := pitch
+	i5 := i2 + i3*2
+	i6 := vectors
+	for range i6 {
+		v7 := *at[F](unsafe.Pointer(dst), i1)
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := mask[F](v7 >= v8)
+		v10 := blend(v9, v8, v7)
+		v11 := *at[F](unsafe.Pointer(x), i2+i3*1)
+		v12 := mask[F](v10 >= v11)
+		v13 := blend(v12, v11, v10)
+		v14 := *at[F](unsafe.Pointer(x), i5)
+		v15 := mask[F](v13 >= v14)
+		v16 := blend(v15, v14, v13)
+		v17 := *at[F](unsafe.Pointer(x), i5+i3*1)
+		v18 := mask[F](v16 >= v17)
+		v19 := blend(v18, v17, v16)
+		*at[F](unsafe.Pointer(dst), i1) = v19
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i5 = i5 + 1*sizeOf[F]()
+	}
+}
+
 func tensorEvens[F Float](dst *F, x *F, vectors int) {
 	i1 := 0
 	i2 := 0
@@ -1630,23 +1751,6 @@ func tensorBackward[F Float](dst *F, x *F, vectors int) {
 		*at[F](unsafe.Pointer(dst), i1) = v5
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 - 1*sizeOf[F]()
-	}
-}
-
-func tensorAddScaled[F Float](dst *F, x *F, soon *F, vectors int, scale F) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	v5 := scale
-	i6 := vectors
-	for range i6 {
-		v7 := *at[F](unsafe.Pointer(x), i2)
-		v8 := *at[F](unsafe.Pointer(dst), i1)
-		v9 := v8 + v7*v5
-		*at[F](unsafe.Pointer(dst), i1) = v9
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 1*sizeOf[F]()
-		i3 = i3 + 1*sizeOf[F]()
 	}
 }
 

@@ -42,10 +42,13 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Largest = tensorLargestAVX2F32
 		s.Smallest = tensorSmallestAVX2F32
 		s.Widest = tensorWidestAVX2F32
+		s.SumRows = tensorSumRowsAVX2F32
+		s.ScaleRows = tensorScaleRowsAVX2F32
+		s.LargestRows = tensorLargestRowsAVX2F32
+		s.SmallestRows = tensorSmallestRowsAVX2F32
 		s.Evens = tensorEvensAVX2F32
 		s.Backward = tensorBackwardAVX2F32
 		s.Stream = tensorStreamAVX2F32
-		s.AddScaled = tensorAddScaledAVX2F32
 		s.Deal = tensorDealAVX2F32
 		s.MultiplyTile = tensorMultiplyTileAVX2F32
 	}
@@ -86,10 +89,13 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Largest = tensorLargestAVX2F64
 		s.Smallest = tensorSmallestAVX2F64
 		s.Widest = tensorWidestAVX2F64
+		s.SumRows = tensorSumRowsAVX2F64
+		s.ScaleRows = tensorScaleRowsAVX2F64
+		s.LargestRows = tensorLargestRowsAVX2F64
+		s.SmallestRows = tensorSmallestRowsAVX2F64
 		s.Evens = tensorEvensAVX2F64
 		s.Backward = tensorBackwardAVX2F64
 		s.Stream = tensorStreamAVX2F64
-		s.AddScaled = tensorAddScaledAVX2F64
 		s.Deal = tensorDealAVX2F64
 		s.MultiplyTile = tensorMultiplyTileAVX2F64
 	}
@@ -130,10 +136,13 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Largest = tensorLargestAVX512F32
 		s.Smallest = tensorSmallestAVX512F32
 		s.Widest = tensorWidestAVX512F32
+		s.SumRows = tensorSumRowsAVX512F32
+		s.ScaleRows = tensorScaleRowsAVX512F32
+		s.LargestRows = tensorLargestRowsAVX512F32
+		s.SmallestRows = tensorSmallestRowsAVX512F32
 		s.Evens = tensorEvensAVX512F32
 		s.Backward = tensorBackwardAVX512F32
 		s.Stream = tensorStreamAVX512F32
-		s.AddScaled = tensorAddScaledAVX512F32
 		s.Deal = tensorDealAVX512F32
 		s.MultiplyTile = tensorMultiplyTileAVX512F32
 	}
@@ -174,10 +183,13 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Largest = tensorLargestAVX512F64
 		s.Smallest = tensorSmallestAVX512F64
 		s.Widest = tensorWidestAVX512F64
+		s.SumRows = tensorSumRowsAVX512F64
+		s.ScaleRows = tensorScaleRowsAVX512F64
+		s.LargestRows = tensorLargestRowsAVX512F64
+		s.SmallestRows = tensorSmallestRowsAVX512F64
 		s.Evens = tensorEvensAVX512F64
 		s.Backward = tensorBackwardAVX512F64
 		s.Stream = tensorStreamAVX512F64
-		s.AddScaled = tensorAddScaledAVX512F64
 		s.Deal = tensorDealAVX512F64
 		s.MultiplyTile = tensorMultiplyTileAVX512F64
 	}
@@ -219,10 +231,13 @@ func tensorDotAVX2F32(dst *float32, x *float32, y *float32, quads int, rest int)
 func tensorLargestAVX2F32(dst *float32, x *float32, quads int, rest int)
 func tensorSmallestAVX2F32(dst *float32, x *float32, quads int, rest int)
 func tensorWidestAVX2F32(dst *float32, x *float32, quads int, rest int)
+func tensorSumRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorScaleRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
+func tensorLargestRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorSmallestRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
 func tensorEvensAVX2F32(dst *float32, x *float32, vectors int)
 func tensorBackwardAVX2F32(dst *float32, x *float32, vectors int)
 func tensorStreamAVX2F32(dst *float32, x *float32, soon *float32, vectors int)
-func tensorAddScaledAVX2F32(dst *float32, x *float32, soon *float32, vectors int, scale float32)
 func tensorDealAVX2F32(dst *float32, x *float32, soon *float32, pieces int, pitch int)
 func tensorMultiplyTileAVX2F32(dst *float32, band *float32, panel *float32, pitch int, quads int, rest int)
 func tensorNegAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
@@ -261,10 +276,13 @@ func tensorDotAVX2F64(dst *float64, x *float64, y *float64, quads int, rest int)
 func tensorLargestAVX2F64(dst *float64, x *float64, quads int, rest int)
 func tensorSmallestAVX2F64(dst *float64, x *float64, quads int, rest int)
 func tensorWidestAVX2F64(dst *float64, x *float64, quads int, rest int)
+func tensorSumRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorScaleRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
+func tensorLargestRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorSmallestRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
 func tensorEvensAVX2F64(dst *float64, x *float64, vectors int)
 func tensorBackwardAVX2F64(dst *float64, x *float64, vectors int)
 func tensorStreamAVX2F64(dst *float64, x *float64, soon *float64, vectors int)
-func tensorAddScaledAVX2F64(dst *float64, x *float64, soon *float64, vectors int, scale float64)
 func tensorDealAVX2F64(dst *float64, x *float64, soon *float64, pieces int, pitch int)
 func tensorMultiplyTileAVX2F64(dst *float64, band *float64, panel *float64, pitch int, quads int, rest int)
 func tensorNegAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
@@ -303,10 +321,13 @@ func tensorDotAVX512F32(dst *float32, x *float32, y *float32, quads int, rest in
 func tensorLargestAVX512F32(dst *float32, x *float32, quads int, rest int)
 func tensorSmallestAVX512F32(dst *float32, x *float32, quads int, rest int)
 func tensorWidestAVX512F32(dst *float32, x *float32, quads int, rest int)
+func tensorSumRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorScaleRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
+func tensorLargestRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorSmallestRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
 func tensorEvensAVX512F32(dst *float32, x *float32, vectors int)
 func tensorBackwardAVX512F32(dst *float32, x *float32, vectors int)
 func tensorStreamAVX512F32(dst *float32, x *float32, soon *float32, vectors int)
-func tensorAddScaledAVX512F32(dst *float32, x *float32, soon *float32, vectors int, scale float32)
 func tensorDealAVX512F32(dst *float32, x *float32, soon *float32, pieces int, pitch int)
 func tensorMultiplyTileAVX512F32(dst *float32, band *float32, panel *float32, pitch int, quads int, rest int)
 func tensorNegAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
@@ -345,9 +366,12 @@ func tensorDotAVX512F64(dst *float64, x *float64, y *float64, quads int, rest in
 func tensorLargestAVX512F64(dst *float64, x *float64, quads int, rest int)
 func tensorSmallestAVX512F64(dst *float64, x *float64, quads int, rest int)
 func tensorWidestAVX512F64(dst *float64, x *float64, quads int, rest int)
+func tensorSumRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorScaleRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
+func tensorLargestRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorSmallestRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
 func tensorEvensAVX512F64(dst *float64, x *float64, vectors int)
 func tensorBackwardAVX512F64(dst *float64, x *float64, vectors int)
 func tensorStreamAVX512F64(dst *float64, x *float64, soon *float64, vectors int)
-func tensorAddScaledAVX512F64(dst *float64, x *float64, soon *float64, vectors int, scale float64)
 func tensorDealAVX512F64(dst *float64, x *float64, soon *float64, pieces int, pitch int)
 func tensorMultiplyTileAVX512F64(dst *float64, band *float64, panel *float64, pitch int, quads int, rest int)

@@ -42,9 +42,12 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Largest = tensorLargestNEONF32
 		s.Smallest = tensorSmallestNEONF32
 		s.Widest = tensorWidestNEONF32
+		s.SumRows = tensorSumRowsNEONF32
+		s.ScaleRows = tensorScaleRowsNEONF32
+		s.LargestRows = tensorLargestRowsNEONF32
+		s.SmallestRows = tensorSmallestRowsNEONF32
 		s.Evens = tensorEvensNEONF32
 		s.Backward = tensorBackwardNEONF32
-		s.AddScaled = tensorAddScaledNEONF32
 		s.Deal = tensorDealNEONF32
 		s.MultiplyTile = tensorMultiplyTileNEONF32
 	}
@@ -85,9 +88,12 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Largest = tensorLargestNEONF64
 		s.Smallest = tensorSmallestNEONF64
 		s.Widest = tensorWidestNEONF64
+		s.SumRows = tensorSumRowsNEONF64
+		s.ScaleRows = tensorScaleRowsNEONF64
+		s.LargestRows = tensorLargestRowsNEONF64
+		s.SmallestRows = tensorSmallestRowsNEONF64
 		s.Evens = tensorEvensNEONF64
 		s.Backward = tensorBackwardNEONF64
-		s.AddScaled = tensorAddScaledNEONF64
 		s.Deal = tensorDealNEONF64
 		s.MultiplyTile = tensorMultiplyTileNEONF64
 	}
@@ -129,9 +135,12 @@ func tensorDotNEONF32(dst *float32, x *float32, y *float32, quads int, rest int)
 func tensorLargestNEONF32(dst *float32, x *float32, quads int, rest int)
 func tensorSmallestNEONF32(dst *float32, x *float32, quads int, rest int)
 func tensorWidestNEONF32(dst *float32, x *float32, quads int, rest int)
+func tensorSumRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
+func tensorScaleRowsNEONF32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
+func tensorLargestRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
+func tensorSmallestRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
 func tensorEvensNEONF32(dst *float32, x *float32, vectors int)
 func tensorBackwardNEONF32(dst *float32, x *float32, vectors int)
-func tensorAddScaledNEONF32(dst *float32, x *float32, soon *float32, vectors int, scale float32)
 func tensorDealNEONF32(dst *float32, x *float32, soon *float32, pieces int, pitch int)
 func tensorMultiplyTileNEONF32(dst *float32, band *float32, panel *float32, pitch int, quads int, rest int)
 func tensorNegNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
@@ -170,8 +179,11 @@ func tensorDotNEONF64(dst *float64, x *float64, y *float64, quads int, rest int)
 func tensorLargestNEONF64(dst *float64, x *float64, quads int, rest int)
 func tensorSmallestNEONF64(dst *float64, x *float64, quads int, rest int)
 func tensorWidestNEONF64(dst *float64, x *float64, quads int, rest int)
+func tensorSumRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
+func tensorScaleRowsNEONF64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
+func tensorLargestRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
+func tensorSmallestRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
 func tensorEvensNEONF64(dst *float64, x *float64, vectors int)
 func tensorBackwardNEONF64(dst *float64, x *float64, vectors int)
-func tensorAddScaledNEONF64(dst *float64, x *float64, soon *float64, vectors int, scale float64)
 func tensorDealNEONF64(dst *float64, x *float64, soon *float64, pieces int, pitch int)
 func tensorMultiplyTileNEONF64(dst *float64, band *float64, panel *float64, pitch int, quads int, rest int)

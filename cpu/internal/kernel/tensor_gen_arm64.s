@@ -1583,6 +1583,134 @@ done27:
 	FMOVQ F1, 0(R0)
 	RET
 
+TEXT ·tensorSumRowsNEONF32(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	FADD_S(1, 1, 0)
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F0
+	FADD_S(0, 0, 1)
+	FMOVQ 0(R3), F1
+	FADD_S(1, 1, 0)
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F0
+	FADD_S(0, 0, 1)
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop6
+done6:
+	RET
+
+TEXT ·tensorScaleRowsNEONF32(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	MOVD scales+32(FP), R3
+	VLD1R (R3), [V0.S4]
+	ADD $4, R3, R24
+	VLD1R (R24), [V1.S4]
+	ADD $8, R3, R24
+	VLD1R (R24), [V2.S4]
+	ADD $12, R3, R24
+	VLD1R (R24), [V3.S4]
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done11
+loop11:
+	FMOVQ 0(R0), F4
+	FMOVQ 0(R1), F5
+	FMUL_S(5, 5, 0)
+	FADD_S(5, 5, 4)
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F4
+	FMUL_S(4, 4, 1)
+	FADD_S(4, 4, 5)
+	FMOVQ 0(R3), F5
+	FMUL_S(5, 5, 2)
+	FADD_S(5, 5, 4)
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F4
+	FMUL_S(4, 4, 3)
+	FADD_S(4, 4, 5)
+	FMOVQ F4, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop11
+done11:
+	RET
+
+TEXT ·tensorLargestRowsNEONF32(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	FCMGE_S(2, 1, 0)
+	VBSL V0.B16, V1.B16, V2.B16
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F0
+	FCMGE_S(1, 0, 2)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ 0(R3), F0
+	FCMGE_S(2, 0, 1)
+	VBSL V1.B16, V0.B16, V2.B16
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F0
+	FCMGE_S(1, 0, 2)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop6
+done6:
+	RET
+
+TEXT ·tensorSmallestRowsNEONF32(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	FCMGE_S(2, 0, 1)
+	VBSL V0.B16, V1.B16, V2.B16
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F0
+	FCMGE_S(1, 2, 0)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ 0(R3), F0
+	FCMGE_S(2, 1, 0)
+	VBSL V1.B16, V0.B16, V2.B16
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F0
+	FCMGE_S(1, 2, 0)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop6
+done6:
+	RET
+
 TEXT ·tensorEvensNEONF32(SB), NOSPLIT, $0-24
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
@@ -1615,27 +1743,6 @@ loop4:
 	ADD $-16, R1, R1
 	SUBS $1, R2; BNE loop4
 done4:
-	RET
-
-TEXT ·tensorAddScaledNEONF32(SB), NOSPLIT, $0-36
-	MOVD dst+0(FP), R0
-	MOVD x+8(FP), R1
-	MOVD soon+16(FP), R2
-	FMOVS scale+32(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	PRFM 0(R2), PLDL1KEEP
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R0), F2
-	FMLA_S(2, 1, 0)
-	FMOVQ F2, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
 	RET
 
 TEXT ·tensorDealNEONF32(SB), NOSPLIT, $0-40
@@ -3590,6 +3697,134 @@ done27:
 	FMOVQ F1, 0(R0)
 	RET
 
+TEXT ·tensorSumRowsNEONF64(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	FADD_D(1, 1, 0)
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F0
+	FADD_D(0, 0, 1)
+	FMOVQ 0(R3), F1
+	FADD_D(1, 1, 0)
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F0
+	FADD_D(0, 0, 1)
+	FMOVQ F0, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop6
+done6:
+	RET
+
+TEXT ·tensorScaleRowsNEONF64(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	MOVD scales+32(FP), R3
+	VLD1R (R3), [V0.D2]
+	ADD $8, R3, R24
+	VLD1R (R24), [V1.D2]
+	ADD $16, R3, R24
+	VLD1R (R24), [V2.D2]
+	ADD $24, R3, R24
+	VLD1R (R24), [V3.D2]
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done11
+loop11:
+	FMOVQ 0(R0), F4
+	FMOVQ 0(R1), F5
+	FMUL_D(5, 5, 0)
+	FADD_D(5, 5, 4)
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F4
+	FMUL_D(4, 4, 1)
+	FADD_D(4, 4, 5)
+	FMOVQ 0(R3), F5
+	FMUL_D(5, 5, 2)
+	FADD_D(5, 5, 4)
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F4
+	FMUL_D(4, 4, 3)
+	FADD_D(4, 4, 5)
+	FMOVQ F4, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop11
+done11:
+	RET
+
+TEXT ·tensorLargestRowsNEONF64(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	FCMGE_D(2, 1, 0)
+	VBSL V0.B16, V1.B16, V2.B16
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F0
+	FCMGE_D(1, 0, 2)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ 0(R3), F0
+	FCMGE_D(2, 0, 1)
+	VBSL V1.B16, V0.B16, V2.B16
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F0
+	FCMGE_D(1, 0, 2)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop6
+done6:
+	RET
+
+TEXT ·tensorSmallestRowsNEONF64(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD pitch+16(FP), R2
+	ADD R2<<1, R1, R3
+	MOVD vectors+24(FP), R4
+	CMP $0, R4; BLE done6
+loop6:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	FCMGE_D(2, 0, 1)
+	VBSL V0.B16, V1.B16, V2.B16
+	ADD R2<<0, R1, R24
+	FMOVQ 0(R24), F0
+	FCMGE_D(1, 2, 0)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ 0(R3), F0
+	FCMGE_D(2, 1, 0)
+	VBSL V1.B16, V0.B16, V2.B16
+	ADD R2<<0, R3, R24
+	FMOVQ 0(R24), F0
+	FCMGE_D(1, 2, 0)
+	VBSL V2.B16, V0.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $16, R3, R3
+	SUBS $1, R4; BNE loop6
+done6:
+	RET
+
 TEXT ·tensorEvensNEONF64(SB), NOSPLIT, $0-24
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
@@ -3622,27 +3857,6 @@ loop4:
 	ADD $-16, R1, R1
 	SUBS $1, R2; BNE loop4
 done4:
-	RET
-
-TEXT ·tensorAddScaledNEONF64(SB), NOSPLIT, $0-40
-	MOVD dst+0(FP), R0
-	MOVD x+8(FP), R1
-	MOVD soon+16(FP), R2
-	FMOVD scale+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	PRFM 0(R2), PLDL1KEEP
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R0), F2
-	FMLA_D(2, 1, 0)
-	FMOVQ F2, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
 	RET
 
 TEXT ·tensorDealNEONF64(SB), NOSPLIT, $0-40
