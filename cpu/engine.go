@@ -37,7 +37,7 @@ func newEngine(o options) *engine {
 	e := new(engine)
 	e.single.threads, e.single.kernels = o.threads, floatKernels[float32](o.isa)
 	e.double.threads, e.double.kernels = o.threads, floatKernels[float64](o.isa)
-	e.whole.threads, e.whole.kernels = o.threads, wholeKernels(e.single.kernels)
+	e.whole.threads, e.whole.kernels = o.threads, wholeKernels(o.isa)
 	return e
 }
 

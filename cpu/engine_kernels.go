@@ -26,11 +26,9 @@ type tensorKernels[T tensor.Element] struct {
 	lanes int
 	steps [tensor.NumOps]stepKernel[T]
 
-	// These only move elements, so int32 borrows those of float32.
 	stream          func(dst, x, soon *T, vectors int) // may be nil
 	evens, backward func(dst, x *T, vectors int)
 
-	// Only the float types have these.
 	sum, largest, smallest foldKernels[T]
 	dot                    func(dst, x, y *T, quads, rest int)
 	scaleRows              func(dst, x *T, pitch, vectors int, scales *T)

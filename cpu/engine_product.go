@@ -80,7 +80,7 @@ func part(o *tensor.Operand, row, rows, column, columns int) rectangle {
 // packBlock lays out a block of B as dense panels, each as wide as a tile.
 func (p *multiplication[T]) packBlock(block []T, k, depth, left, width int) {
 	step, column := p.kernels.tileColumns, 0
-	if whole := part(&p.B, k, depth, left, width); whole.columnStride == 1 && p.kernels.deal != nil {
+	if whole := part(&p.B, k, depth, left, width); whole.columnStride == 1 {
 		b := memoryOf[T](&p.B)
 		for row := range depth {
 			at, soon := whole.offset+row*whole.rowStride, whole.offset+min(row+2, depth-1)*whole.rowStride

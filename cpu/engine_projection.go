@@ -4,13 +4,14 @@ import "github.com/spectrum/spectrum/signal/tensor"
 
 // A projection is a product in which one factor is a vector. Each value of the
 // matrix is then used once, so it is read where it lies instead of being packed.
-// There is one piece for each row of the matrix, or for each strip of them.
+// Its pieces are rows of the matrix, strips of rows, or sections of its only row.
 type projection[T tensor.Element, W float64 | int64] struct {
 	kernels        *tensorKernels[T]
 	dst, matrix    []T
 	layout         rectangle // of the matrix, with a row for each result
 	vector, packed []T
 	alpha, beta    T
+	sections       [enoughPieces]W
 	strip          int
 	workers        workforce[stripBuffers[T, W]]
 }
@@ -35,41 +36,57 @@ func (e *typedEngine[T, W]) runProjection(job tensor.ProductJob) {
 	if p.strip = 1; layout.rowStride == 1 && layout.rows >= shortRun {
 		p.strip = min(max(ceilDiv(layout.rows, e.threads*maxLanes), 4)*maxLanes, stripWidth)
 	}
-	p.workers.spread(p, e.threads, ceilDiv(layout.rows, p.strip), ceilDiv(grainSize, p.strip*job.K))
+	if layout.rows == 1 {
+		p.workers.spread(p, e.threads, enoughPieces, ceilDiv(enoughPieces*grainSize, job.K))
+		var sum W
+		for _, section := range p.sections {
+			sum += section
+		}
+		p.store(0, sum)
+	} else {
+		p.workers.spread(p, e.threads, ceilDiv(layout.rows, p.strip), ceilDiv(grainSize, p.strip*job.K))
+	}
 	p.dst, p.matrix, p.vector = nil, nil, nil
 	e.projections.put(p)
 }
 
 func (p *projection[T, W]) runPieces(buffers *stripBuffers[T, W], lo, hi int) {
-	for row := lo * p.strip; row < min(hi*p.strip, p.layout.rows); row += p.strip {
-		sums, at := buffers.values[:min(p.strip, p.layout.rows-row)], p.layout.offset+row*p.layout.rowStride
-		if p.strip == 1 {
-			sums[0] = p.dot(at, buffers.folded[:p.kernels.lanes])
-		} else {
-			p.addColumns(sums, at, buffers.folded[:len(sums)])
-		}
-		for i, sum := range sums {
-			result := p.alpha * T(sum)
-			if p.beta != 0 {
-				result += p.beta * p.dst[row+i]
+	lanes, depth := buffers.folded[:p.kernels.lanes], len(p.vector)
+	for piece := lo; piece < hi; piece++ {
+		switch row := piece * p.strip; {
+		case p.layout.rows == 1:
+			size := max(ceilDiv(depth, enoughPieces), tileSize)
+			p.sections[piece] = p.dot(0, min(piece*size, depth), min((piece+1)*size, depth), lanes)
+		case p.strip == 1:
+			p.store(row, p.dot(row, 0, depth, lanes))
+		default:
+			sums := buffers.values[:min(p.strip, p.layout.rows-row)]
+			p.addColumns(sums, p.layout.offset+row, buffers.folded[:len(sums)])
+			for i, sum := range sums {
+				p.store(row+i, sum)
 			}
-			p.dst[row+i] = result
 		}
 	}
 }
 
-// dot multiplies the vector by the row that starts at an element of the matrix.
-func (p *projection[T, W]) dot(at int, lanes []T) (sum W) {
-	k, stride := 0, p.layout.columnStride
-	for stride == 1 && p.kernels.dot != nil && len(p.vector)-k >= 2*len(lanes) {
-		vectors := min(p.kernels.vectorsIn(len(p.vector)-k), 4*foldDepth)
+func (p *projection[T, W]) store(row int, sum W) {
+	result := p.alpha * T(sum)
+	if p.beta != 0 {
+		result += p.beta * p.dst[row]
+	}
+	p.dst[row] = result
+}
+
+// dot multiplies positions k up to end of the vector by those of a row.
+func (p *projection[T, W]) dot(row, k, end int, lanes []T) (sum W) {
+	at, stride := p.layout.offset+row*p.layout.rowStride, p.layout.columnStride
+	for stride == 1 && end-k >= 2*len(lanes) {
+		vectors := min(p.kernels.vectorsIn(end-k), 4*foldDepth)
 		p.kernels.dot(&lanes[0], &p.matrix[at+k], &p.vector[k], vectors/4, vectors%4)
 		sum, k = combineRun(tensor.OpAdd, sum, lanes), k+vectors*len(lanes)
 	}
-	at += k * stride
-	for _, v := range p.vector[k:] {
-		sum += W(v) * W(p.matrix[at])
-		at += stride
+	for ; k < end; k++ {
+		sum += W(p.vector[k]) * W(p.matrix[at+k*stride])
 	}
 	return sum
 }
@@ -86,7 +103,7 @@ func (p *projection[T, W]) addColumns(sums []W, at int, acc []T) {
 	for k := 0; k < len(p.vector); {
 		clear(acc)
 		end := min(k+foldDepth, len(p.vector))
-		for ; p.kernels.scaleRows != nil && k+4 <= end; k += 4 {
+		for ; k+4 <= end; k += 4 {
 			p.kernels.scaleRows(&acc[0], &p.matrix[at+k*stride], stride*sizeOf[T](), vectors, &p.vector[k])
 			for i := range 4 {
 				plain(k+i, vectors*p.kernels.lanes)

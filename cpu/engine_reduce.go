@@ -27,8 +27,9 @@ type reduction[T tensor.Element, W float64 | int64] struct {
 	tensor.ReduceJob
 	kernels          *tensorKernels[T]
 	op               tensor.Op
-	fast             foldKernels[T] // nil for int32
+	fast             foldKernels[T]
 	neutral          scalarOperand[T]
+	wide             bool // the sum is of int32 values, and must not wrap
 	indexed          bool
 	strips, sections int
 	sectionRows      int
@@ -85,6 +86,7 @@ func (r *reduction[T, W]) chooseOp() {
 	if r.Src.Type == tensor.Int32 {
 		neutral = float64(saturate(neutral))
 	}
+	r.wide = r.Kind == tensor.Average && r.Src.Type == tensor.Int32
 	r.neutral.set(T(neutral))
 }
 
@@ -119,8 +121,7 @@ func (r *reduction[T, W]) start(out outcome[W], position int) {
 func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buffers *stripBuffers[T, W]) {
 	r.start(out, first)
 	width := len(out.values)
-	wideSum := r.Kind == tensor.Average && r.Src.Type == tensor.Int32
-	if wideSum || r.indexed || (end-first)*width < foldDepth {
+	if r.wide || r.indexed || (end-first)*width < foldDepth {
 		for row := first; row < end; row++ {
 			absorb(r.op, out, x[row*r.Inner:], row)
 		}
@@ -144,7 +145,7 @@ func (r *reduction[T, W]) fold(buffers *stripBuffers[T, W], x []T, rows, togethe
 	acc := buffers.folded[:together*width]
 	r.kernels.run(tensor.OpSet, acc, acc, r.neutral[:], &acc[0], &buffers.tail)
 	row, pitch, vectors := 0, together*r.Inner, r.kernels.vectorsIn(len(acc))
-	for done := vectors * r.kernels.lanes; r.fast.down != nil && row+4*together <= rows; row += 4 * together {
+	for done := vectors * r.kernels.lanes; row+4*together <= rows; row += 4 * together {
 		values := x[row*r.Inner:]
 		r.fast.down(&acc[0], &values[0], pitch*sizeOf[T](), vectors)
 		for i := 0; i < 4 && done < len(acc); i++ {

@@ -35,7 +35,7 @@ func (r *reduction[T, W]) reduceRun(x []T, buffers *stripBuffers[T, W]) (result 
 	for first := 0; first < len(x); first += size {
 		batch, before := x[first:min(first+size, len(x))], result
 		rest := batch
-		if vectors := r.kernels.vectorsIn(len(batch)); r.fast.along != nil && vectors >= 2 {
+		if vectors := r.kernels.vectorsIn(len(batch)); !r.wide && vectors >= 2 {
 			r.fast.along(&lanes[0], &batch[0], vectors/4, vectors%4)
 			result, rest = combineRun(r.op, result, lanes), batch[vectors*len(lanes):]
 		}

@@ -18,10 +18,10 @@ type job struct {
 
 func (o *operands) jobs() []job {
 	jobs := slices.Concat(o.arithmetic(), o.reductions(), o.layouts(), o.products())
-	if o.x.Type() != tensor.Int32 {
-		jobs = append(jobs, o.functions()...)
+	if o.x.Type() == tensor.Int32 {
+		return append(jobs, o.unary("sqrt", tensor.Sqrt, "np.sqrt(x, out=r, dtype='f', casting='unsafe')", ""))
 	}
-	return jobs
+	return append(jobs, o.functions()...)
 }
 
 func (o *operands) unary(name string, f func(dst, x tensor.Tensor) error, numpy, torch string) job {

@@ -18,6 +18,7 @@ func largeCases() []property {
 		{"deep Gemm", func(c *trial) { checkGemm(c, 2, 3, 66_000) }},
 		{"transposed Gemm", func(c *trial) { c.checkDenseProducts(72, 68, 40) }},
 		{"matrix times vector", func(c *trial) { c.checkDenseProducts(70, 1, 1100); c.checkDenseProducts(1, 1100, 70) }},
+		{"vector times vector", func(c *trial) { c.checkDenseProducts(1, 1, 70_001) }},
 	}
 	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}}
 	if testing.Short() {

@@ -19,6 +19,7 @@ func families() []ir.Family {
 		spectrumFamily(),
 		samplesFamily(),
 		tensorFamily(),
+		wholeFamily(),
 	}
 }
 

@@ -10,8 +10,26 @@ func tileShape(isa ir.ISA) (rows, vectors int) {
 	return shape[0], shape[1]
 }
 
+// A tileArithmetic is how a type reads a value of the first factor, and uses it.
+type tileArithmetic struct {
+	left   func(k *ir.Kernel, a ir.Addr) *ir.Vec
+	mulAdd func(k *ir.Kernel, right, left, sum *ir.Vec) *ir.Vec
+	add    binaryOp
+}
+
+// firstFactor is a broadcast that costs NEON no instruction of its own.
+func firstFactor(k *ir.Kernel, a ir.Addr) *ir.Vec {
+	first, _ := k.Factors(a)
+	return first
+}
+
+func tileProduct(t tileArithmetic) ir.Func {
+	return ir.Func{Name: "MultiplyTile", Describe: t.multiplyTile, Doc: "adds a product to a tile of dst, whose rows are pitch bytes apart.\n" +
+		"The first factor has rows BandPitch floats apart, the second is dense,\nand they are 4*quads+rest deep. TileShape gives the rest of their shape."}
+}
+
 // multiplyTile keeps the whole tile in registers, and adds one outer product to it at a time.
-func multiplyTile(k *ir.Kernel) {
+func (t tileArithmetic) multiplyTile(k *ir.Kernel) {
 	dst, band, panel := k.Floats("dst"), k.Floats("band"), k.Floats("panel")
 	pitch, quads, rest := k.Int("pitch"), k.Int("quads"), k.Int("rest")
 	rows, vectors := tileShape(k.ISA)
@@ -34,9 +52,9 @@ func multiplyTile(k *ir.Kernel) {
 				right[j] = k.Load(panel.At((d*vectors + j) * k.Lanes))
 			}
 			for i := range rows {
-				left, _ := k.Factors(band.At(i*bandPitch + d))
+				left := t.left(k, band.At(i*bandPitch+d))
 				for j, sum := range sums[i*vectors:][:vectors] {
-					k.Set(sum, k.MulAdd(right[j], left, sum))
+					k.Set(sum, t.mulAdd(k, right[j], left, sum))
 				}
 			}
 		}
@@ -47,7 +65,7 @@ func multiplyTile(k *ir.Kernel) {
 	k.Loop(rest, func() { terms(1) })
 	for i := range rows {
 		for j, sum := range sums[i*vectors:][:vectors] {
-			k.Store(dst.At(j*k.Lanes), k.Add(sum, k.Load(dst.At(j*k.Lanes))))
+			k.Store(dst.At(j*k.Lanes), t.add(k, sum, k.Load(dst.At(j*k.Lanes))))
 		}
 		k.AdvanceBy(dst, pitch)
 	}

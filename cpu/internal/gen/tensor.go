@@ -21,7 +21,7 @@ func tensorFamily() ir.Family {
 		Name: "Tensor",
 		Doc: "holds the tensor engine's kernels. Lengths count whole vectors.\n" +
 			"In the element-wise ones y moves on by yStep bytes for each vector, and\nthe memory at soon is fetched into the cache on the way.",
-		Funcs: []ir.Func{
+		Funcs: append([]ir.Func{
 			unaryStep("Neg", "-x", formulas.Neg),
 			unaryStep("Abs", "|x|", formulas.Abs),
 			unaryStep("Square", "x*x", func(f formulas, x *ir.Vec) *ir.Vec { return f.Mul(x, x) }),
@@ -55,24 +55,17 @@ func tensorFamily() ir.Family {
 			binaryStep("Unless", "x where y is 0, else 0", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.And(f.Equal(y, f.Const(0)), x) }),
 			binaryStep("Set", "y", func(_ formulas, _, y *ir.Vec) *ir.Vec { return y }),
 
-			fold("Sum", "the sum of x", 0, (*ir.Kernel).Add, false),
-			fold("Dot", "the sum of x*y", 0, (*ir.Kernel).Add, true),
-			fold("Largest", "the largest x, skipping NaN,", math.Inf(-1), larger, false),
-			fold("Smallest", "the smallest x, skipping NaN,", math.Inf(1), smaller, false),
-			fold("Widest", "the largest |x|, skipping NaN,", 0, func(k *ir.Kernel, x, y *ir.Vec) *ir.Vec { return larger(k, k.Abs(x), y) }, false),
-
-			columns("SumRows", "adds four rows of x to dst", (*ir.Kernel).Add, false),
-			columns("ScaleRows", "adds four rows of x, times four scales, to dst", (*ir.Kernel).Add, true),
-			columns("LargestRows", "raises dst to four rows of x, skipping NaN", larger, false),
-			columns("SmallestRows", "lowers dst to four rows of x, skipping NaN", smaller, false),
-
+			along("Widest", "the largest |x|, skipping NaN,", zeros, func(k *ir.Kernel, x, y *ir.Vec) *ir.Vec { return larger(k, k.Abs(x), y) }, nil),
 			{Name: "Evens", Describe: evens, Doc: "copies the first of each pair of floats from x to dst."},
 			{Name: "Backward", Describe: backward, Doc: "copies floats to dst from x and the ones before it."},
 			{Name: "Stream", Describe: stream, Only: ir.Target.X86, Doc: "copies x past the caches to dst, which is aligned. Only x86 has it."},
 			{Name: "Deal", Describe: deal, Doc: "copies pieces of x, each as wide as a tile, to places pitch bytes apart."},
-			{Name: "MultiplyTile", Describe: multiplyTile, Doc: "adds a product to a tile of dst, whose rows are pitch bytes apart.\n" +
-				"The first factor has rows BandPitch floats apart, the second is dense,\nand they are 4*quads+rest deep. TileShape gives the rest of their shape."},
-		},
+			tileProduct(tileArithmetic{firstFactor, (*ir.Kernel).MulAdd, (*ir.Kernel).Add}),
+		}, reductions(reducing{
+			add: (*ir.Kernel).Add, mul: (*ir.Kernel).Mul, larger: larger, smaller: smaller,
+			least: func(k *ir.Kernel) *ir.Vec { return k.Const(math.Inf(-1)) },
+			most:  func(k *ir.Kernel) *ir.Vec { return k.Const(math.Inf(1)) },
+		})...),
 	}
 }
 
@@ -96,69 +89,6 @@ func step(name, doc string, formula func(f formulas, x *ir.Vec, y func() *ir.Vec
 				return k.Load(y.At(0))
 			}))
 			advance(k, k.Lanes, dst, x, soon)
-		})
-	}}
-}
-
-// prefetchBytes is how far ahead the kernels that only read ask for memory.
-const prefetchBytes = 2048
-
-// fold returns a kernel that combines 4*quads+rest vectors of x into one. Four
-// accumulators hide the latency. With paired, it takes as many vectors of y too.
-func fold(name, doc string, neutral float64, combine func(k *ir.Kernel, x, sofar *ir.Vec) *ir.Vec, paired bool) ir.Func {
-	return ir.Func{Name: name, Doc: "sets the vector at dst to " + doc + " in each lane of 4*quads+rest vectors.", Describe: func(k *ir.Kernel) {
-		dst, sources := k.Floats("dst"), []*ir.Int{k.Floats("x")}
-		if paired {
-			sources = append(sources, k.Floats("y"))
-		}
-		quads, rest := k.Int("quads"), k.Int("rest")
-		var sofar []*ir.Vec
-		for range 4 {
-			sofar = append(sofar, k.Var(k.Const(neutral)))
-		}
-		take := func(sofar []*ir.Vec) {
-			for i, acc := range sofar {
-				if i*k.Bytes()%64 == 0 {
-					k.Prefetch(sources[0].At(i*k.Lanes + prefetchBytes/k.Size))
-				}
-				x := k.Load(sources[0].At(i * k.Lanes))
-				if paired {
-					x = k.Mul(x, k.Load(sources[1].At(i*k.Lanes)))
-				}
-				k.Set(acc, combine(k, x, acc))
-			}
-			advance(k, len(sofar)*k.Lanes, sources...)
-		}
-		k.Loop(quads, func() { take(sofar) })
-		k.Loop(rest, func() { take(sofar[:1]) })
-		k.Store(dst.At(0), combine(k, combine(k, sofar[0], sofar[1]), combine(k, sofar[2], sofar[3])))
-	}}
-}
-
-// columns returns a kernel that takes four rows at once, since several streams draw
-// more from memory than one.
-func columns(name, doc string, combine func(k *ir.Kernel, x, sofar *ir.Vec) *ir.Vec, scaled bool) ir.Func {
-	return ir.Func{Name: name, Doc: doc + ". They are pitch bytes apart.", Describe: func(k *ir.Kernel) {
-		dst, x, pitch, vectors := k.Floats("dst"), k.Floats("x"), k.Int("pitch"), k.Int("vectors")
-		var scales []*ir.Vec
-		if scaled {
-			from := k.Floats("scales")
-			for i := range 4 {
-				scales = append(scales, k.Broadcast(from.At(i)))
-			}
-		}
-		third := k.Address(x.Index(pitch, 2))
-		k.Loop(vectors, func() {
-			sofar := k.Load(dst.At(0))
-			for i, row := range []ir.Addr{x.At(0), x.Index(pitch, 1), third.At(0), third.Index(pitch, 1)} {
-				v := k.Load(row)
-				if scaled {
-					v = k.Mul(v, scales[i])
-				}
-				sofar = combine(k, v, sofar)
-			}
-			k.Store(dst.At(0), sofar)
-			advance(k, k.Lanes, dst, x, third)
 		})
 	}}
 }

@@ -103,32 +103,8 @@ type Tensor[F Float] struct {
 	// Set sets dst to y.
 	Set func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 
-	// Sum sets the vector at dst to the sum of x in each lane of 4*quads+rest vectors.
-	Sum func(dst *F, x *F, quads int, rest int)
-
-	// Dot sets the vector at dst to the sum of x*y in each lane of 4*quads+rest vectors.
-	Dot func(dst *F, x *F, y *F, quads int, rest int)
-
-	// Largest sets the vector at dst to the largest x, skipping NaN, in each lane of 4*quads+rest vectors.
-	Largest func(dst *F, x *F, quads int, rest int)
-
-	// Smallest sets the vector at dst to the smallest x, skipping NaN, in each lane of 4*quads+rest vectors.
-	Smallest func(dst *F, x *F, quads int, rest int)
-
 	// Widest sets the vector at dst to the largest |x|, skipping NaN, in each lane of 4*quads+rest vectors.
 	Widest func(dst *F, x *F, quads int, rest int)
-
-	// SumRows adds four rows of x to dst. They are pitch bytes apart.
-	SumRows func(dst *F, x *F, pitch int, vectors int)
-
-	// ScaleRows adds four rows of x, times four scales, to dst. They are pitch bytes apart.
-	ScaleRows func(dst *F, x *F, pitch int, vectors int, scales *F)
-
-	// LargestRows raises dst to four rows of x, skipping NaN. They are pitch bytes apart.
-	LargestRows func(dst *F, x *F, pitch int, vectors int)
-
-	// SmallestRows lowers dst to four rows of x, skipping NaN. They are pitch bytes apart.
-	SmallestRows func(dst *F, x *F, pitch int, vectors int)
 
 	// Evens copies the first of each pair of floats from x to dst.
 	Evens func(dst *F, x *F, vectors int)
@@ -146,6 +122,30 @@ type Tensor[F Float] struct {
 	// The first factor has rows BandPitch floats apart, the second is dense,
 	// and they are 4*quads+rest deep. TileShape gives the rest of their shape.
 	MultiplyTile func(dst *F, band *F, panel *F, pitch int, quads int, rest int)
+
+	// Sum sets the vector at dst to the sum of x in each lane of 4*quads+rest vectors.
+	Sum func(dst *F, x *F, quads int, rest int)
+
+	// Dot sets the vector at dst to the sum of x*y in each lane of 4*quads+rest vectors.
+	Dot func(dst *F, x *F, y *F, quads int, rest int)
+
+	// Largest sets the vector at dst to the largest x, skipping NaN, in each lane of 4*quads+rest vectors.
+	Largest func(dst *F, x *F, quads int, rest int)
+
+	// Smallest sets the vector at dst to the smallest x, skipping NaN, in each lane of 4*quads+rest vectors.
+	Smallest func(dst *F, x *F, quads int, rest int)
+
+	// SumRows adds four rows of x to dst. They are pitch bytes apart.
+	SumRows func(dst *F, x *F, pitch int, vectors int)
+
+	// ScaleRows adds four rows of x, times four scales, to dst. They are pitch bytes apart.
+	ScaleRows func(dst *F, x *F, pitch int, vectors int, scales *F)
+
+	// LargestRows raises dst to four rows of x, skipping NaN. They are pitch bytes apart.
+	LargestRows func(dst *F, x *F, pitch int, vectors int)
+
+	// SmallestRows lowers dst to four rows of x, skipping NaN. They are pitch bytes apart.
+	SmallestRows func(dst *F, x *F, pitch int, vectors int)
 }
 
 // NewTensor returns the kernels of an instruction set that this machine has.
@@ -228,6 +228,11 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 	s.Where = tensorWhere[F]
 	s.Unless = tensorUnless[F]
 	s.Set = tensorSet[F]
+	s.Widest = tensorWidest[F]
+	s.Evens = tensorEvens[F]
+	s.Backward = tensorBackward[F]
+	s.Deal = tensorDeal[F]
+	s.MultiplyTile = tensorMultiplyTile[F]
 	s.Sum = tensorSum[F]
 	s.Dot = tensorDot[F]
 	if s, ok := any(s).(*Tensor[float32]); ok {
@@ -242,15 +247,10 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 	if s, ok := any(s).(*Tensor[float64]); ok {
 		s.Smallest = tensorSmallestF64[float64]
 	}
-	s.Widest = tensorWidest[F]
 	s.SumRows = tensorSumRows[F]
 	s.ScaleRows = tensorScaleRows[F]
 	s.LargestRows = tensorLargestRows[F]
 	s.SmallestRows = tensorSmallestRows[F]
-	s.Evens = tensorEvens[F]
-	s.Backward = tensorBackward[F]
-	s.Deal = tensorDeal[F]
-	s.MultiplyTile = tensorMultiplyTile[F]
 	return s
 }
 
@@ -1318,6 +1318,232 @@ func tensorSet[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
+func tensorWidest[F Float](dst *F, x *F, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	v6 := F(0)
+	v7 := F(0)
+	v8 := F(0)
+	v9 := F(0)
+	i10 := quads
+	for range i10 {
+		v11 := *at[F](unsafe.Pointer(x), i2)
+		v12 := abs(v11)
+		v13 := mask[F](v12 >= v6)
+		v14 := blend(v13, v12, v6)
+		v6 = v14
+		v15 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		v16 := abs(v15)
+		v17 := mask[F](v16 >= v7)
+		v18 := blend(v17, v16, v7)
+		v7 = v18
+		v19 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		v20 := abs(v19)
+		v21 := mask[F](v20 >= v8)
+		v22 := blend(v21, v20, v8)
+		v8 = v22
+		v23 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
+		v24 := abs(v23)
+		v25 := mask[F](v24 >= v9)
+		v26 := blend(v25, v24, v9)
+		v9 = v26
+		i2 = i2 + 4*sizeOf[F]()
+	}
+	i27 := rest
+	for range i27 {
+		v28 := *at[F](unsafe.Pointer(x), i2)
+		v29 := abs(v28)
+		v30 := mask[F](v29 >= v6)
+		v31 := blend(v30, v29, v6)
+		v6 = v31
+		i2 = i2 + 1*sizeOf[F]()
+	}
+	v32 := abs(v6)
+	v33 := mask[F](v32 >= v7)
+	v34 := blend(v33, v32, v7)
+	v35 := abs(v8)
+	v36 := mask[F](v35 >= v9)
+	v37 := blend(v36, v35, v9)
+	v38 := abs(v34)
+	v39 := mask[F](v38 >= v37)
+	v40 := blend(v39, v38, v37)
+	*at[F](unsafe.Pointer(dst), i1) = v40
+}
+
+func tensorEvens[F Float](dst *F, x *F, vectors int) {
+	i1 := 0
+	i2 := 0
+	i4 := vectors
+	for range i4 {
+		v5 := *at[F](unsafe.Pointer(x), i2)
+		*at[F](unsafe.Pointer(dst), i1) = v5
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 2*sizeOf[F]()
+	}
+}
+
+func tensorBackward[F Float](dst *F, x *F, vectors int) {
+	i1 := 0
+	i2 := 0
+	i4 := vectors
+	for range i4 {
+		v5 := *at[F](unsafe.Pointer(x), i2)
+		*at[F](unsafe.Pointer(dst), i1) = v5
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 - 1*sizeOf[F]()
+	}
+}
+
+func tensorDeal[F Float](dst *F, x *F, soon *F, pieces int, pitch int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i5 := pitch
+	i6 := pieces
+	for range i6 {
+		v7 := *at[F](unsafe.Pointer(x), i2)
+		*at[F](unsafe.Pointer(dst), i1) = v7
+		v8 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
+		*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v8
+		v9 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
+		*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v9
+		i2 = i2 + 3*sizeOf[F]()
+		i3 = i3 + 3*sizeOf[F]()
+		i1 = i1 + i5*1
+	}
+}
+
+func tensorMultiplyTile[F Float](dst *F, band *F, panel *F, pitch int, quads int, rest int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := pitch
+	v8 := F(0)
+	v9 := F(0)
+	v10 := F(0)
+	v11 := F(0)
+	v12 := F(0)
+	v13 := F(0)
+	v14 := F(0)
+	v15 := F(0)
+	v16 := F(0)
+	i17 := quads
+	for range i17 {
+		v18 := *at[F](unsafe.Pointer(panel), i3)
+		v19 := *at[F](unsafe.Pointer(panel), i3+1*sizeOf[F]())
+		v20 := *at[F](unsafe.Pointer(panel), i3+2*sizeOf[F]())
+		v21 := *at[F](unsafe.Pointer(band), i2)
+		v8 = v8 + v18*v21
+		v9 = v9 + v19*v21
+		v10 = v10 + v20*v21
+		v26 := *at[F](unsafe.Pointer(band), i2+256*sizeOf[F]())
+		v11 = v11 + v18*v26
+		v12 = v12 + v19*v26
+		v13 = v13 + v20*v26
+		v31 := *at[F](unsafe.Pointer(band), i2+512*sizeOf[F]())
+		v14 = v14 + v18*v31
+		v15 = v15 + v19*v31
+		v16 = v16 + v20*v31
+		v36 := *at[F](unsafe.Pointer(panel), i3+3*sizeOf[F]())
+		v37 := *at[F](unsafe.Pointer(panel), i3+4*sizeOf[F]())
+		v38 := *at[F](unsafe.Pointer(panel), i3+5*sizeOf[F]())
+		v39 := *at[F](unsafe.Pointer(band), i2+1*sizeOf[F]())
+		v8 = v8 + v36*v39
+		v9 = v9 + v37*v39
+		v10 = v10 + v38*v39
+		v44 := *at[F](unsafe.Pointer(band), i2+257*sizeOf[F]())
+		v11 = v11 + v36*v44
+		v12 = v12 + v37*v44
+		v13 = v13 + v38*v44
+		v49 := *at[F](unsafe.Pointer(band), i2+513*sizeOf[F]())
+		v14 = v14 + v36*v49
+		v15 = v15 + v37*v49
+		v16 = v16 + v38*v49
+		v54 := *at[F](unsafe.Pointer(panel), i3+6*sizeOf[F]())
+		v55 := *at[F](unsafe.Pointer(panel), i3+7*sizeOf[F]())
+		v56 := *at[F](unsafe.Pointer(panel), i3+8*sizeOf[F]())
+		v57 := *at[F](unsafe.Pointer(band), i2+2*sizeOf[F]())
+		v8 = v8 + v54*v57
+		v9 = v9 + v55*v57
+		v10 = v10 + v56*v57
+		v62 := *at[F](unsafe.Pointer(band), i2+258*sizeOf[F]())
+		v11 = v11 + v54*v62
+		v12 = v12 + v55*v62
+		v13 = v13 + v56*v62
+		v67 := *at[F](unsafe.Pointer(band), i2+514*sizeOf[F]())
+		v14 = v14 + v54*v67
+		v15 = v15 + v55*v67
+		v16 = v16 + v56*v67
+		v72 := *at[F](unsafe.Pointer(panel), i3+9*sizeOf[F]())
+		v73 := *at[F](unsafe.Pointer(panel), i3+10*sizeOf[F]())
+		v74 := *at[F](unsafe.Pointer(panel), i3+11*sizeOf[F]())
+		v75 := *at[F](unsafe.Pointer(band), i2+3*sizeOf[F]())
+		v8 = v8 + v72*v75
+		v9 = v9 + v73*v75
+		v10 = v10 + v74*v75
+		v80 := *at[F](unsafe.Pointer(band), i2+259*sizeOf[F]())
+		v11 = v11 + v72*v80
+		v12 = v12 + v73*v80
+		v13 = v13 + v74*v80
+		v85 := *at[F](unsafe.Pointer(band), i2+515*sizeOf[F]())
+		v14 = v14 + v72*v85
+		v15 = v15 + v73*v85
+		v16 = v16 + v74*v85
+		i2 = i2 + 4*sizeOf[F]()
+		i3 = i3 + 12*sizeOf[F]()
+	}
+	i90 := rest
+	for range i90 {
+		v91 := *at[F](unsafe.Pointer(panel), i3)
+		v92 := *at[F](unsafe.Pointer(panel), i3+1*sizeOf[F]())
+		v93 := *at[F](unsafe.Pointer(panel), i3+2*sizeOf[F]())
+		v94 := *at[F](unsafe.Pointer(band), i2)
+		v8 = v8 + v91*v94
+		v9 = v9 + v92*v94
+		v10 = v10 + v93*v94
+		v99 := *at[F](unsafe.Pointer(band), i2+256*sizeOf[F]())
+		v11 = v11 + v91*v99
+		v12 = v12 + v92*v99
+		v13 = v13 + v93*v99
+		v104 := *at[F](unsafe.Pointer(band), i2+512*sizeOf[F]())
+		v14 = v14 + v91*v104
+		v15 = v15 + v92*v104
+		v16 = v16 + v93*v104
+		i2 = i2 + 1*sizeOf[F]()
+		i3 = i3 + 3*sizeOf[F]()
+	}
+	v109 := *at[F](unsafe.Pointer(dst), i1)
+	v110 := v8 + v109
+	*at[F](unsafe.Pointer(dst), i1) = v110
+	v111 := *at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]())
+	v112 := v9 + v111
+	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v112
+	v113 := *at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]())
+	v114 := v10 + v113
+	*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v114
+	i1 = i1 + i4*1
+	v115 := *at[F](unsafe.Pointer(dst), i1)
+	v116 := v11 + v115
+	*at[F](unsafe.Pointer(dst), i1) = v116
+	v117 := *at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]())
+	v118 := v12 + v117
+	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v118
+	v119 := *at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]())
+	v120 := v13 + v119
+	*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v120
+	i1 = i1 + i4*1
+	v121 := *at[F](unsafe.Pointer(dst), i1)
+	v122 := v14 + v121
+	*at[F](unsafe.Pointer(dst), i1) = v122
+	v123 := *at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]())
+	v124 := v15 + v123
+	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v124
+	v125 := *at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]())
+	v126 := v16 + v125
+	*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v126
+	i1 = i1 + i4*1
+}
+
 func tensorSum[F Float](dst *F, x *F, quads int, rest int) {
 	i1 := 0
 	i2 := 0
@@ -1569,58 +1795,6 @@ func tensorSmallestF64[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v32
 }
 
-func tensorWidest[F Float](dst *F, x *F, quads int, rest int) {
-	i1 := 0
-	i2 := 0
-	v6 := F(0)
-	v7 := F(0)
-	v8 := F(0)
-	v9 := F(0)
-	i10 := quads
-	for range i10 {
-		v11 := *at[F](unsafe.Pointer(x), i2)
-		v12 := abs(v11)
-		v13 := mask[F](v12 >= v6)
-		v14 := blend(v13, v12, v6)
-		v6 = v14
-		v15 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
-		v16 := abs(v15)
-		v17 := mask[F](v16 >= v7)
-		v18 := blend(v17, v16, v7)
-		v7 = v18
-		v19 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
-		v20 := abs(v19)
-		v21 := mask[F](v20 >= v8)
-		v22 := blend(v21, v20, v8)
-		v8 = v22
-		v23 := *at[F](unsafe.Pointer(x), i2+3*sizeOf[F]())
-		v24 := abs(v23)
-		v25 := mask[F](v24 >= v9)
-		v26 := blend(v25, v24, v9)
-		v9 = v26
-		i2 = i2 + 4*sizeOf[F]()
-	}
-	i27 := rest
-	for range i27 {
-		v28 := *at[F](unsafe.Pointer(x), i2)
-		v29 := abs(v28)
-		v30 := mask[F](v29 >= v6)
-		v31 := blend(v30, v29, v6)
-		v6 = v31
-		i2 = i2 + 1*sizeOf[F]()
-	}
-	v32 := abs(v6)
-	v33 := mask[F](v32 >= v7)
-	v34 := blend(v33, v32, v7)
-	v35 := abs(v8)
-	v36 := mask[F](v35 >= v9)
-	v37 := blend(v36, v35, v9)
-	v38 := abs(v34)
-	v39 := mask[F](v38 >= v37)
-	v40 := blend(v39, v38, v37)
-	*at[F](unsafe.Pointer(dst), i1) = v40
-}
-
 func tensorSumRows[F Float](dst *F, x *F, pitch int, vectors int) {
 	i1 := 0
 	i2 := 0
@@ -1728,178 +1902,4 @@ func tensorSmallestRows[F Float](dst *F, x *F, pitch int, vectors int) {
 		i2 = i2 + 1*sizeOf[F]()
 		i5 = i5 + 1*sizeOf[F]()
 	}
-}
-
-func tensorEvens[F Float](dst *F, x *F, vectors int) {
-	i1 := 0
-	i2 := 0
-	i4 := vectors
-	for range i4 {
-		v5 := *at[F](unsafe.Pointer(x), i2)
-		*at[F](unsafe.Pointer(dst), i1) = v5
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 + 2*sizeOf[F]()
-	}
-}
-
-func tensorBackward[F Float](dst *F, x *F, vectors int) {
-	i1 := 0
-	i2 := 0
-	i4 := vectors
-	for range i4 {
-		v5 := *at[F](unsafe.Pointer(x), i2)
-		*at[F](unsafe.Pointer(dst), i1) = v5
-		i1 = i1 + 1*sizeOf[F]()
-		i2 = i2 - 1*sizeOf[F]()
-	}
-}
-
-func tensorDeal[F Float](dst *F, x *F, soon *F, pieces int, pitch int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i5 := pitch
-	i6 := pieces
-	for range i6 {
-		v7 := *at[F](unsafe.Pointer(x), i2)
-		*at[F](unsafe.Pointer(dst), i1) = v7
-		v8 := *at[F](unsafe.Pointer(x), i2+1*sizeOf[F]())
-		*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v8
-		v9 := *at[F](unsafe.Pointer(x), i2+2*sizeOf[F]())
-		*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v9
-		i2 = i2 + 3*sizeOf[F]()
-		i3 = i3 + 3*sizeOf[F]()
-		i1 = i1 + i5*1
-	}
-}
-
-func tensorMultiplyTile[F Float](dst *F, band *F, panel *F, pitch int, quads int, rest int) {
-	i1 := 0
-	i2 := 0
-	i3 := 0
-	i4 := pitch
-	v8 := F(0)
-	v9 := F(0)
-	v10 := F(0)
-	v11 := F(0)
-	v12 := F(0)
-	v13 := F(0)
-	v14 := F(0)
-	v15 := F(0)
-	v16 := F(0)
-	i17 := quads
-	for range i17 {
-		v18 := *at[F](unsafe.Pointer(panel), i3)
-		v19 := *at[F](unsafe.Pointer(panel), i3+1*sizeOf[F]())
-		v20 := *at[F](unsafe.Pointer(panel), i3+2*sizeOf[F]())
-		v21 := *at[F](unsafe.Pointer(band), i2)
-		v8 = v8 + v18*v21
-		v9 = v9 + v19*v21
-		v10 = v10 + v20*v21
-		v26 := *at[F](unsafe.Pointer(band), i2+256*sizeOf[F]())
-		v11 = v11 + v18*v26
-		v12 = v12 + v19*v26
-		v13 = v13 + v20*v26
-		v31 := *at[F](unsafe.Pointer(band), i2+512*sizeOf[F]())
-		v14 = v14 + v18*v31
-		v15 = v15 + v19*v31
-		v16 = v16 + v20*v31
-		v36 := *at[F](unsafe.Pointer(panel), i3+3*sizeOf[F]())
-		v37 := *at[F](unsafe.Pointer(panel), i3+4*sizeOf[F]())
-		v38 := *at[F](unsafe.Pointer(panel), i3+5*sizeOf[F]())
-		v39 := *at[F](unsafe.Pointer(band), i2+1*sizeOf[F]())
-		v8 = v8 + v36*v39
-		v9 = v9 + v37*v39
-		v10 = v10 + v38*v39
-		v44 := *at[F](unsafe.Pointer(band), i2+257*sizeOf[F]())
-		v11 = v11 + v36*v44
-		v12 = v12 + v37*v44
-		v13 = v13 + v38*v44
-		v49 := *at[F](unsafe.Pointer(band), i2+513*sizeOf[F]())
-		v14 = v14 + v36*v49
-		v15 = v15 + v37*v49
-		v16 = v16 + v38*v49
-		v54 := *at[F](unsafe.Pointer(panel), i3+6*sizeOf[F]())
-		v55 := *at[F](unsafe.Pointer(panel), i3+7*sizeOf[F]())
-		v56 := *at[F](unsafe.Pointer(panel), i3+8*sizeOf[F]())
-		v57 := *at[F](unsafe.Pointer(band), i2+2*sizeOf[F]())
-		v8 = v8 + v54*v57
-		v9 = v9 + v55*v57
-		v10 = v10 + v56*v57
-		v62 := *at[F](unsafe.Pointer(band), i2+258*sizeOf[F]())
-		v11 = v11 + v54*v62
-		v12 = v12 + v55*v62
-		v13 = v13 + v56*v62
-		v67 := *at[F](unsafe.Pointer(band), i2+514*sizeOf[F]())
-		v14 = v14 + v54*v67
-		v15 = v15 + v55*v67
-		v16 = v16 + v56*v67
-		v72 := *at[F](unsafe.Pointer(panel), i3+9*sizeOf[F]())
-		v73 := *at[F](unsafe.Pointer(panel), i3+10*sizeOf[F]())
-		v74 := *at[F](unsafe.Pointer(panel), i3+11*sizeOf[F]())
-		v75 := *at[F](unsafe.Pointer(band), i2+3*sizeOf[F]())
-		v8 = v8 + v72*v75
-		v9 = v9 + v73*v75
-		v10 = v10 + v74*v75
-		v80 := *at[F](unsafe.Pointer(band), i2+259*sizeOf[F]())
-		v11 = v11 + v72*v80
-		v12 = v12 + v73*v80
-		v13 = v13 + v74*v80
-		v85 := *at[F](unsafe.Pointer(band), i2+515*sizeOf[F]())
-		v14 = v14 + v72*v85
-		v15 = v15 + v73*v85
-		v16 = v16 + v74*v85
-		i2 = i2 + 4*sizeOf[F]()
-		i3 = i3 + 12*sizeOf[F]()
-	}
-	i90 := rest
-	for range i90 {
-		v91 := *at[F](unsafe.Pointer(panel), i3)
-		v92 := *at[F](unsafe.Pointer(panel), i3+1*sizeOf[F]())
-		v93 := *at[F](unsafe.Pointer(panel), i3+2*sizeOf[F]())
-		v94 := *at[F](unsafe.Pointer(band), i2)
-		v8 = v8 + v91*v94
-		v9 = v9 + v92*v94
-		v10 = v10 + v93*v94
-		v99 := *at[F](unsafe.Pointer(band), i2+256*sizeOf[F]())
-		v11 = v11 + v91*v99
-		v12 = v12 + v92*v99
-		v13 = v13 + v93*v99
-		v104 := *at[F](unsafe.Pointer(band), i2+512*sizeOf[F]())
-		v14 = v14 + v91*v104
-		v15 = v15 + v92*v104
-		v16 = v16 + v93*v104
-		i2 = i2 + 1*sizeOf[F]()
-		i3 = i3 + 3*sizeOf[F]()
-	}
-	v109 := *at[F](unsafe.Pointer(dst), i1)
-	v110 := v8 + v109
-	*at[F](unsafe.Pointer(dst), i1) = v110
-	v111 := *at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]())
-	v112 := v9 + v111
-	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v112
-	v113 := *at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]())
-	v114 := v10 + v113
-	*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v114
-	i1 = i1 + i4*1
-	v115 := *at[F](unsafe.Pointer(dst), i1)
-	v116 := v11 + v115
-	*at[F](unsafe.Pointer(dst), i1) = v116
-	v117 := *at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]())
-	v118 := v12 + v117
-	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v118
-	v119 := *at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]())
-	v120 := v13 + v119
-	*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v120
-	i1 = i1 + i4*1
-	v121 := *at[F](unsafe.Pointer(dst), i1)
-	v122 := v14 + v121
-	*at[F](unsafe.Pointer(dst), i1) = v122
-	v123 := *at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]())
-	v124 := v15 + v123
-	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v124
-	v125 := *at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]())
-	v126 := v16 + v125
-	*at[F](unsafe.Pointer(dst), i1+2*sizeOf[F]()) = v126
-	i1 = i1 + i4*1
 }

@@ -37,20 +37,20 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Where = tensorWhereAVX2F32
 		s.Unless = tensorUnlessAVX2F32
 		s.Set = tensorSetAVX2F32
-		s.Sum = tensorSumAVX2F32
-		s.Dot = tensorDotAVX2F32
-		s.Largest = tensorLargestAVX2F32
-		s.Smallest = tensorSmallestAVX2F32
 		s.Widest = tensorWidestAVX2F32
-		s.SumRows = tensorSumRowsAVX2F32
-		s.ScaleRows = tensorScaleRowsAVX2F32
-		s.LargestRows = tensorLargestRowsAVX2F32
-		s.SmallestRows = tensorSmallestRowsAVX2F32
 		s.Evens = tensorEvensAVX2F32
 		s.Backward = tensorBackwardAVX2F32
 		s.Stream = tensorStreamAVX2F32
 		s.Deal = tensorDealAVX2F32
 		s.MultiplyTile = tensorMultiplyTileAVX2F32
+		s.Sum = tensorSumAVX2F32
+		s.Dot = tensorDotAVX2F32
+		s.Largest = tensorLargestAVX2F32
+		s.Smallest = tensorSmallestAVX2F32
+		s.SumRows = tensorSumRowsAVX2F32
+		s.ScaleRows = tensorScaleRowsAVX2F32
+		s.LargestRows = tensorLargestRowsAVX2F32
+		s.SmallestRows = tensorSmallestRowsAVX2F32
 	}
 	if s, ok := any(s).(*Tensor[float64]); ok && isa == AVX2 {
 		s.Neg = tensorNegAVX2F64
@@ -84,20 +84,20 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Where = tensorWhereAVX2F64
 		s.Unless = tensorUnlessAVX2F64
 		s.Set = tensorSetAVX2F64
-		s.Sum = tensorSumAVX2F64
-		s.Dot = tensorDotAVX2F64
-		s.Largest = tensorLargestAVX2F64
-		s.Smallest = tensorSmallestAVX2F64
 		s.Widest = tensorWidestAVX2F64
-		s.SumRows = tensorSumRowsAVX2F64
-		s.ScaleRows = tensorScaleRowsAVX2F64
-		s.LargestRows = tensorLargestRowsAVX2F64
-		s.SmallestRows = tensorSmallestRowsAVX2F64
 		s.Evens = tensorEvensAVX2F64
 		s.Backward = tensorBackwardAVX2F64
 		s.Stream = tensorStreamAVX2F64
 		s.Deal = tensorDealAVX2F64
 		s.MultiplyTile = tensorMultiplyTileAVX2F64
+		s.Sum = tensorSumAVX2F64
+		s.Dot = tensorDotAVX2F64
+		s.Largest = tensorLargestAVX2F64
+		s.Smallest = tensorSmallestAVX2F64
+		s.SumRows = tensorSumRowsAVX2F64
+		s.ScaleRows = tensorScaleRowsAVX2F64
+		s.LargestRows = tensorLargestRowsAVX2F64
+		s.SmallestRows = tensorSmallestRowsAVX2F64
 	}
 	if s, ok := any(s).(*Tensor[float32]); ok && isa == AVX512 {
 		s.Neg = tensorNegAVX512F32
@@ -131,20 +131,20 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Where = tensorWhereAVX512F32
 		s.Unless = tensorUnlessAVX512F32
 		s.Set = tensorSetAVX512F32
-		s.Sum = tensorSumAVX512F32
-		s.Dot = tensorDotAVX512F32
-		s.Largest = tensorLargestAVX512F32
-		s.Smallest = tensorSmallestAVX512F32
 		s.Widest = tensorWidestAVX512F32
-		s.SumRows = tensorSumRowsAVX512F32
-		s.ScaleRows = tensorScaleRowsAVX512F32
-		s.LargestRows = tensorLargestRowsAVX512F32
-		s.SmallestRows = tensorSmallestRowsAVX512F32
 		s.Evens = tensorEvensAVX512F32
 		s.Backward = tensorBackwardAVX512F32
 		s.Stream = tensorStreamAVX512F32
 		s.Deal = tensorDealAVX512F32
 		s.MultiplyTile = tensorMultiplyTileAVX512F32
+		s.Sum = tensorSumAVX512F32
+		s.Dot = tensorDotAVX512F32
+		s.Largest = tensorLargestAVX512F32
+		s.Smallest = tensorSmallestAVX512F32
+		s.SumRows = tensorSumRowsAVX512F32
+		s.ScaleRows = tensorScaleRowsAVX512F32
+		s.LargestRows = tensorLargestRowsAVX512F32
+		s.SmallestRows = tensorSmallestRowsAVX512F32
 	}
 	if s, ok := any(s).(*Tensor[float64]); ok && isa == AVX512 {
 		s.Neg = tensorNegAVX512F64
@@ -178,20 +178,20 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Where = tensorWhereAVX512F64
 		s.Unless = tensorUnlessAVX512F64
 		s.Set = tensorSetAVX512F64
-		s.Sum = tensorSumAVX512F64
-		s.Dot = tensorDotAVX512F64
-		s.Largest = tensorLargestAVX512F64
-		s.Smallest = tensorSmallestAVX512F64
 		s.Widest = tensorWidestAVX512F64
-		s.SumRows = tensorSumRowsAVX512F64
-		s.ScaleRows = tensorScaleRowsAVX512F64
-		s.LargestRows = tensorLargestRowsAVX512F64
-		s.SmallestRows = tensorSmallestRowsAVX512F64
 		s.Evens = tensorEvensAVX512F64
 		s.Backward = tensorBackwardAVX512F64
 		s.Stream = tensorStreamAVX512F64
 		s.Deal = tensorDealAVX512F64
 		s.MultiplyTile = tensorMultiplyTileAVX512F64
+		s.Sum = tensorSumAVX512F64
+		s.Dot = tensorDotAVX512F64
+		s.Largest = tensorLargestAVX512F64
+		s.Smallest = tensorSmallestAVX512F64
+		s.SumRows = tensorSumRowsAVX512F64
+		s.ScaleRows = tensorScaleRowsAVX512F64
+		s.LargestRows = tensorLargestRowsAVX512F64
+		s.SmallestRows = tensorSmallestRowsAVX512F64
 	}
 }
 
@@ -226,20 +226,20 @@ func tensorAboveAVX2F32(dst *float32, x *float32, y *float32, soon *float32, vec
 func tensorWhereAVX2F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorUnlessAVX2F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorSetAVX2F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
-func tensorSumAVX2F32(dst *float32, x *float32, quads int, rest int)
-func tensorDotAVX2F32(dst *float32, x *float32, y *float32, quads int, rest int)
-func tensorLargestAVX2F32(dst *float32, x *float32, quads int, rest int)
-func tensorSmallestAVX2F32(dst *float32, x *float32, quads int, rest int)
 func tensorWidestAVX2F32(dst *float32, x *float32, quads int, rest int)
-func tensorSumRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
-func tensorScaleRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
-func tensorLargestRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
-func tensorSmallestRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
 func tensorEvensAVX2F32(dst *float32, x *float32, vectors int)
 func tensorBackwardAVX2F32(dst *float32, x *float32, vectors int)
 func tensorStreamAVX2F32(dst *float32, x *float32, soon *float32, vectors int)
 func tensorDealAVX2F32(dst *float32, x *float32, soon *float32, pieces int, pitch int)
 func tensorMultiplyTileAVX2F32(dst *float32, band *float32, panel *float32, pitch int, quads int, rest int)
+func tensorSumAVX2F32(dst *float32, x *float32, quads int, rest int)
+func tensorDotAVX2F32(dst *float32, x *float32, y *float32, quads int, rest int)
+func tensorLargestAVX2F32(dst *float32, x *float32, quads int, rest int)
+func tensorSmallestAVX2F32(dst *float32, x *float32, quads int, rest int)
+func tensorSumRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorScaleRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
+func tensorLargestRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorSmallestRowsAVX2F32(dst *float32, x *float32, pitch int, vectors int)
 func tensorNegAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorAbsAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorSquareAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
@@ -271,20 +271,20 @@ func tensorAboveAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vec
 func tensorWhereAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorUnlessAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorSetAVX2F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
-func tensorSumAVX2F64(dst *float64, x *float64, quads int, rest int)
-func tensorDotAVX2F64(dst *float64, x *float64, y *float64, quads int, rest int)
-func tensorLargestAVX2F64(dst *float64, x *float64, quads int, rest int)
-func tensorSmallestAVX2F64(dst *float64, x *float64, quads int, rest int)
 func tensorWidestAVX2F64(dst *float64, x *float64, quads int, rest int)
-func tensorSumRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
-func tensorScaleRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
-func tensorLargestRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
-func tensorSmallestRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
 func tensorEvensAVX2F64(dst *float64, x *float64, vectors int)
 func tensorBackwardAVX2F64(dst *float64, x *float64, vectors int)
 func tensorStreamAVX2F64(dst *float64, x *float64, soon *float64, vectors int)
 func tensorDealAVX2F64(dst *float64, x *float64, soon *float64, pieces int, pitch int)
 func tensorMultiplyTileAVX2F64(dst *float64, band *float64, panel *float64, pitch int, quads int, rest int)
+func tensorSumAVX2F64(dst *float64, x *float64, quads int, rest int)
+func tensorDotAVX2F64(dst *float64, x *float64, y *float64, quads int, rest int)
+func tensorLargestAVX2F64(dst *float64, x *float64, quads int, rest int)
+func tensorSmallestAVX2F64(dst *float64, x *float64, quads int, rest int)
+func tensorSumRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorScaleRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
+func tensorLargestRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorSmallestRowsAVX2F64(dst *float64, x *float64, pitch int, vectors int)
 func tensorNegAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorAbsAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorSquareAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
@@ -316,20 +316,20 @@ func tensorAboveAVX512F32(dst *float32, x *float32, y *float32, soon *float32, v
 func tensorWhereAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorUnlessAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorSetAVX512F32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
-func tensorSumAVX512F32(dst *float32, x *float32, quads int, rest int)
-func tensorDotAVX512F32(dst *float32, x *float32, y *float32, quads int, rest int)
-func tensorLargestAVX512F32(dst *float32, x *float32, quads int, rest int)
-func tensorSmallestAVX512F32(dst *float32, x *float32, quads int, rest int)
 func tensorWidestAVX512F32(dst *float32, x *float32, quads int, rest int)
-func tensorSumRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
-func tensorScaleRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
-func tensorLargestRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
-func tensorSmallestRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
 func tensorEvensAVX512F32(dst *float32, x *float32, vectors int)
 func tensorBackwardAVX512F32(dst *float32, x *float32, vectors int)
 func tensorStreamAVX512F32(dst *float32, x *float32, soon *float32, vectors int)
 func tensorDealAVX512F32(dst *float32, x *float32, soon *float32, pieces int, pitch int)
 func tensorMultiplyTileAVX512F32(dst *float32, band *float32, panel *float32, pitch int, quads int, rest int)
+func tensorSumAVX512F32(dst *float32, x *float32, quads int, rest int)
+func tensorDotAVX512F32(dst *float32, x *float32, y *float32, quads int, rest int)
+func tensorLargestAVX512F32(dst *float32, x *float32, quads int, rest int)
+func tensorSmallestAVX512F32(dst *float32, x *float32, quads int, rest int)
+func tensorSumRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorScaleRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
+func tensorLargestRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
+func tensorSmallestRowsAVX512F32(dst *float32, x *float32, pitch int, vectors int)
 func tensorNegAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorAbsAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorSquareAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
@@ -361,17 +361,17 @@ func tensorAboveAVX512F64(dst *float64, x *float64, y *float64, soon *float64, v
 func tensorWhereAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorUnlessAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorSetAVX512F64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
-func tensorSumAVX512F64(dst *float64, x *float64, quads int, rest int)
-func tensorDotAVX512F64(dst *float64, x *float64, y *float64, quads int, rest int)
-func tensorLargestAVX512F64(dst *float64, x *float64, quads int, rest int)
-func tensorSmallestAVX512F64(dst *float64, x *float64, quads int, rest int)
 func tensorWidestAVX512F64(dst *float64, x *float64, quads int, rest int)
-func tensorSumRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
-func tensorScaleRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
-func tensorLargestRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
-func tensorSmallestRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
 func tensorEvensAVX512F64(dst *float64, x *float64, vectors int)
 func tensorBackwardAVX512F64(dst *float64, x *float64, vectors int)
 func tensorStreamAVX512F64(dst *float64, x *float64, soon *float64, vectors int)
 func tensorDealAVX512F64(dst *float64, x *float64, soon *float64, pieces int, pitch int)
 func tensorMultiplyTileAVX512F64(dst *float64, band *float64, panel *float64, pitch int, quads int, rest int)
+func tensorSumAVX512F64(dst *float64, x *float64, quads int, rest int)
+func tensorDotAVX512F64(dst *float64, x *float64, y *float64, quads int, rest int)
+func tensorLargestAVX512F64(dst *float64, x *float64, quads int, rest int)
+func tensorSmallestAVX512F64(dst *float64, x *float64, quads int, rest int)
+func tensorSumRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorScaleRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
+func tensorLargestRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)
+func tensorSmallestRowsAVX512F64(dst *float64, x *float64, pitch int, vectors int)

@@ -37,19 +37,19 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Where = tensorWhereNEONF32
 		s.Unless = tensorUnlessNEONF32
 		s.Set = tensorSetNEONF32
-		s.Sum = tensorSumNEONF32
-		s.Dot = tensorDotNEONF32
-		s.Largest = tensorLargestNEONF32
-		s.Smallest = tensorSmallestNEONF32
 		s.Widest = tensorWidestNEONF32
-		s.SumRows = tensorSumRowsNEONF32
-		s.ScaleRows = tensorScaleRowsNEONF32
-		s.LargestRows = tensorLargestRowsNEONF32
-		s.SmallestRows = tensorSmallestRowsNEONF32
 		s.Evens = tensorEvensNEONF32
 		s.Backward = tensorBackwardNEONF32
 		s.Deal = tensorDealNEONF32
 		s.MultiplyTile = tensorMultiplyTileNEONF32
+		s.Sum = tensorSumNEONF32
+		s.Dot = tensorDotNEONF32
+		s.Largest = tensorLargestNEONF32
+		s.Smallest = tensorSmallestNEONF32
+		s.SumRows = tensorSumRowsNEONF32
+		s.ScaleRows = tensorScaleRowsNEONF32
+		s.LargestRows = tensorLargestRowsNEONF32
+		s.SmallestRows = tensorSmallestRowsNEONF32
 	}
 	if s, ok := any(s).(*Tensor[float64]); ok && isa == NEON {
 		s.Neg = tensorNegNEONF64
@@ -83,19 +83,19 @@ func (s *Tensor[F]) native(isa ISA) {
 		s.Where = tensorWhereNEONF64
 		s.Unless = tensorUnlessNEONF64
 		s.Set = tensorSetNEONF64
-		s.Sum = tensorSumNEONF64
-		s.Dot = tensorDotNEONF64
-		s.Largest = tensorLargestNEONF64
-		s.Smallest = tensorSmallestNEONF64
 		s.Widest = tensorWidestNEONF64
-		s.SumRows = tensorSumRowsNEONF64
-		s.ScaleRows = tensorScaleRowsNEONF64
-		s.LargestRows = tensorLargestRowsNEONF64
-		s.SmallestRows = tensorSmallestRowsNEONF64
 		s.Evens = tensorEvensNEONF64
 		s.Backward = tensorBackwardNEONF64
 		s.Deal = tensorDealNEONF64
 		s.MultiplyTile = tensorMultiplyTileNEONF64
+		s.Sum = tensorSumNEONF64
+		s.Dot = tensorDotNEONF64
+		s.Largest = tensorLargestNEONF64
+		s.Smallest = tensorSmallestNEONF64
+		s.SumRows = tensorSumRowsNEONF64
+		s.ScaleRows = tensorScaleRowsNEONF64
+		s.LargestRows = tensorLargestRowsNEONF64
+		s.SmallestRows = tensorSmallestRowsNEONF64
 	}
 }
 
@@ -130,19 +130,19 @@ func tensorAboveNEONF32(dst *float32, x *float32, y *float32, soon *float32, vec
 func tensorWhereNEONF32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorUnlessNEONF32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
 func tensorSetNEONF32(dst *float32, x *float32, y *float32, soon *float32, vectors int, yStep int)
-func tensorSumNEONF32(dst *float32, x *float32, quads int, rest int)
-func tensorDotNEONF32(dst *float32, x *float32, y *float32, quads int, rest int)
-func tensorLargestNEONF32(dst *float32, x *float32, quads int, rest int)
-func tensorSmallestNEONF32(dst *float32, x *float32, quads int, rest int)
 func tensorWidestNEONF32(dst *float32, x *float32, quads int, rest int)
-func tensorSumRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
-func tensorScaleRowsNEONF32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
-func tensorLargestRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
-func tensorSmallestRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
 func tensorEvensNEONF32(dst *float32, x *float32, vectors int)
 func tensorBackwardNEONF32(dst *float32, x *float32, vectors int)
 func tensorDealNEONF32(dst *float32, x *float32, soon *float32, pieces int, pitch int)
 func tensorMultiplyTileNEONF32(dst *float32, band *float32, panel *float32, pitch int, quads int, rest int)
+func tensorSumNEONF32(dst *float32, x *float32, quads int, rest int)
+func tensorDotNEONF32(dst *float32, x *float32, y *float32, quads int, rest int)
+func tensorLargestNEONF32(dst *float32, x *float32, quads int, rest int)
+func tensorSmallestNEONF32(dst *float32, x *float32, quads int, rest int)
+func tensorSumRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
+func tensorScaleRowsNEONF32(dst *float32, x *float32, pitch int, vectors int, scales *float32)
+func tensorLargestRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
+func tensorSmallestRowsNEONF32(dst *float32, x *float32, pitch int, vectors int)
 func tensorNegNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorAbsNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorSquareNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
@@ -174,16 +174,16 @@ func tensorAboveNEONF64(dst *float64, x *float64, y *float64, soon *float64, vec
 func tensorWhereNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorUnlessNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
 func tensorSetNEONF64(dst *float64, x *float64, y *float64, soon *float64, vectors int, yStep int)
-func tensorSumNEONF64(dst *float64, x *float64, quads int, rest int)
-func tensorDotNEONF64(dst *float64, x *float64, y *float64, quads int, rest int)
-func tensorLargestNEONF64(dst *float64, x *float64, quads int, rest int)
-func tensorSmallestNEONF64(dst *float64, x *float64, quads int, rest int)
 func tensorWidestNEONF64(dst *float64, x *float64, quads int, rest int)
-func tensorSumRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
-func tensorScaleRowsNEONF64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
-func tensorLargestRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
-func tensorSmallestRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
 func tensorEvensNEONF64(dst *float64, x *float64, vectors int)
 func tensorBackwardNEONF64(dst *float64, x *float64, vectors int)
 func tensorDealNEONF64(dst *float64, x *float64, soon *float64, pieces int, pitch int)
 func tensorMultiplyTileNEONF64(dst *float64, band *float64, panel *float64, pitch int, quads int, rest int)
+func tensorSumNEONF64(dst *float64, x *float64, quads int, rest int)
+func tensorDotNEONF64(dst *float64, x *float64, y *float64, quads int, rest int)
+func tensorLargestNEONF64(dst *float64, x *float64, quads int, rest int)
+func tensorSmallestNEONF64(dst *float64, x *float64, quads int, rest int)
+func tensorSumRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
+func tensorScaleRowsNEONF64(dst *float64, x *float64, pitch int, vectors int, scales *float64)
+func tensorLargestRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)
+func tensorSmallestRowsNEONF64(dst *float64, x *float64, pitch int, vectors int)

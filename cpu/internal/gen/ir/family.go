@@ -101,6 +101,9 @@ func (f Family) native(file *assembly, emit func(*assembly, *Kernel, string), is
 	var decls, fill strings.Builder
 	for _, isa := range isas {
 		for _, size := range []int{4, 8} {
+			if !slices.ContainsFunc(f.Funcs, func(fn Func) bool { return fn.Only == nil || fn.Only(NewTarget(isa, size)) }) {
+				continue
+			}
 			float := fmt.Sprint("float", 8*size)
 			fmt.Fprintf(&fill, "if s, ok := any(s).(*%s[%s]); ok && isa == %s {\n", f.Name, float, isa)
 			for _, fn := range f.Funcs {
