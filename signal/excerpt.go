@@ -245,7 +245,7 @@ func silence(format Format, n int) []byte {
 	return make([]byte, n*format.FrameSize())
 }
 
-func finite(v float64) bool { return v-v == 0 } //nolint:gocritic,staticcheck // only NaN and infinities fail it
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // interruption returns ctx's error if that is what ended a stream.
 func (e *excerpt) interruption() error {

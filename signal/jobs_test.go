@@ -62,7 +62,8 @@ func TestConverterWithAliasedHarmonics(t *testing.T) {
 		codes, rest := newWave(n, rate), 0.0
 		for i := range codes.x {
 			code := math.Round((tone.x[i]+distortion.x[i])/lsb + 0.4*r.NormFloat64())
-			codes.x[i], rest = code+1/lsb, rest+math.Pow(code*lsb-tone.x[i], 2)/float64(n)
+			miss := code*lsb - tone.x[i]
+			codes.x[i], rest = code+1/lsb, rest+miss*miss/float64(n)
 		}
 		m := measure(t, codes.source(), signal.Settings{})
 		got := m.Channels[0].Tone

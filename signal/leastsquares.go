@@ -2,6 +2,7 @@ package signal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -53,7 +54,7 @@ func (u *uneven) leastSquares(ctx context.Context, backend Backend, s Settings) 
 		Info: even, Size: size, Hop: hop(size, s.Overlap), Pad: s.Pad, Window: s.Window, Double: backend.Device().Double,
 		RBW:        even.Rate * p.taper.enbw() / float64(size),
 		Inferences: append(slices.Clip(even.Inferences), "the spectrum is a least-squares fit at the samples' own times, up to half of their usual rate of "+even.spell(even.Rate)),
-		Warnings:   slices.Concat(even.Warnings, u.gapWarnings()),
+		Warnings:   u.warnings(),
 	}
 	f := &sineFitter{uneven: u, backend: backend, run: &p.Run, taper: p.taper, points: p.points(), mesh: make([]complex128, 2*p.points())}
 	for channel := range even.Format.Channels {
@@ -64,7 +65,7 @@ func (u *uneven) leastSquares(ctx context.Context, backend Backend, s Settings) 
 		p.channels, p.Segments = append(p.channels, c), max(p.Segments, combined)
 	}
 	if p.Segments == 0 {
-		return nil, errSparse
+		return nil, errors.New("no segment holds enough samples: use a larger size")
 	}
 	p.independent = p.taper.independent(float64(p.Segments), p.Hop)
 	return p, nil
@@ -107,9 +108,6 @@ func (f *sineFitter) channel(ctx context.Context, channel int, average Average, 
 		offset, noise = offset+weight*squared(s.mean), noise+1
 		c.gaps = gaps{max(c.gaps.count, s.gaps.count), max(c.gaps.share, s.gaps.share)}
 	}
-	if missing := f.missing(channel); missing > 0 {
-		f.run.Warnings = append(f.run.Warnings, missingWarning(f.info, channel, missing, int64(len(f.times))))
-	}
 	if c.power = row; combined.segments == 0 {
 		return c, 0, nil
 	}
@@ -120,15 +118,6 @@ func (f *sineFitter) channel(ctx context.Context, channel int, average Average, 
 		c.offset = append(c.offset, offset/combined.weight*response*response)
 	}
 	return c, combined.segments, nil
-}
-
-func (u *uneven) missing(channel int) (n int64) {
-	for frame := range u.times {
-		if _, ok := u.sample(channel, frame); !ok {
-			n++
-		}
-	}
-	return n
 }
 
 func squared(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }

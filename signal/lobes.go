@@ -32,6 +32,7 @@ func (p *periodogram) sumLobes(c *channelPower, band Range) *toneParts {
 	}
 	t := &toneParts{hz: strongest.bin * p.step(), uncertainty: strongest.spread * p.step(), cycles: math.Abs(strongest.bin) / float64(p.Pad)}
 	t.cramped = t.cycles < fewestCycles || !p.Info.Format.Complex && float64(p.Size)/2-t.cycles < p.taper.lobe()/2
+	t.wandering = strongest.misfit > 0.5
 	t.harmonics = harmonicsAt(t.hz, p.rate, float64(s.reach)*p.step(), p.Info.Format.Complex, band)
 
 	// The noise under each lobe is taken to be like that beside it.
@@ -74,8 +75,8 @@ func (p *periodogram) strongestLine(c *channelPower, band Range) (line, bool) {
 	return slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(a.power*p.sides(a.cell), b.power*p.sides(b.cell)) }), true
 }
 
-// claim takes the free bins of the lobe at a frequency, with any skirt that goes on
-// falling well above the noise. It returns their power, and the noise's part in it.
+// claim takes the free bins of the lobe at a frequency, and for a drifting tone more,
+// while they fall and stay well above the noise. It returns their power, and the noise's part in it.
 func (s *lobeSummer) claim(hz float64) (power, noise float64) {
 	centre := int(math.Round(hz/s.step())) - s.first
 	from, to := max(centre-s.reach, 0), min(centre+s.reach, len(s.power)-1)
@@ -92,10 +93,10 @@ func (s *lobeSummer) claim(hz float64) (power, noise float64) {
 	if len(beside) > 0 {
 		floor = medianOf(beside) / gammaMedian(s.independent)
 	}
-	for from > 0 && s.power[from-1] < s.power[from] && s.power[from-1] > 10*floor {
+	for from > max(centre-4*s.reach, 0) && s.power[from-1] < s.power[from] && s.power[from-1] > 10*floor {
 		from--
 	}
-	for to < len(s.power)-1 && s.power[to+1] < s.power[to] && s.power[to+1] > 10*floor {
+	for to < min(centre+4*s.reach, len(s.power)-1) && s.power[to+1] < s.power[to] && s.power[to+1] > 10*floor {
 		to++
 	}
 	for i := from; i <= to; i++ {

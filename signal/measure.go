@@ -139,7 +139,7 @@ func (m *Measurement) complete(ctx context.Context, backend Backend, p *periodog
 	switch {
 	case r == nil:
 	case m.Tone != nil && m.Tone.SNR > 10:
-		if !p.Info.FullScale {
+		if !p.Info.FullScale && m.Tone.SNR > 15 { // a square wave has 12 dB
 			if m.Clipped = r.clipped(m.Statistics); m.Clipped > 0 {
 				warnings = append(warnings, clipWarning(p.Info, channel, m.Clipped, true))
 			}

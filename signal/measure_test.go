@@ -84,6 +84,8 @@ func TestMeasureWarnings(t *testing.T) {
 	warns(t, measure(t, newWave(8000, 8000).noise(r, 1).source(), signal.Settings{}).Warnings, "no tone")
 	warns(t, measure(t, newWave(8000, 8000).noise(r, 1).tone(999, 0.5, 0).source(), signal.Settings{}).Warnings, "holds only")
 	warns(t, measure(t, newWave(8000, 8000).noise(r, 0.001).tone(2000, 1, 0.3).source(), signal.Settings{}).Warnings, "folds onto")
+	sweep := newWave(8000, 8000).noise(r, 0.001).add(func(t float64) float64 { return math.Sin(2 * math.Pi * (1000 + 40*t) * t) })
+	warns(t, measure(t, sweep.source(), signal.Settings{}).Warnings, "not steady")
 	w := newWave(8000, 8000).tone(51.3, 5, 0).noise(r, 0.01)
 	warns(t, measure(t, w.source(), signal.Settings{}).Warnings)
 	for i, v := range w.x {

@@ -205,7 +205,10 @@ func TestSimulatorAndLogicAnalyserStamps(t *testing.T) {
 		times, values = append(times, at), append(values, math.Sin(2*math.Pi*100*at))
 	}
 	s := analyze(t, stamped(times, values), signal.Settings{})
-	near(t, "a simulated sine", peakNear(t, s, 100, 0.01).Amplitude, 1, 0.005)
+	near(t, "a simulated sine", peakNear(t, s, 100, 0.01).Amplitude, 1, 1e-4)
+	if peaks := s.Channels[0].Peaks; len(peaks) > 1 && peaks[1].DB > -90 {
+		t.Errorf("resampling added %+v", peaks[1])
+	}
 
 	times, values = nil, nil
 	for cycle := range 200 {

@@ -123,15 +123,10 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 	if int64(settings.Columns)*int64(settings.Rows)*int64(info.Format.Channels) > maxPicture {
 		return nil, fmt.Errorf("%d channels are too many for pictures of this size: pick some with --channel", info.Format.Channels)
 	}
-	even, start := src, 0.0
 	if info.Times != nil {
-		u, err := loadUneven(ctx, src, settings.Time)
-		if err != nil {
-			return nil, err
-		}
-		even, start, settings.Time = u.resampled(), u.times[0], Range{}
+		return unevenSpectrogram(ctx, backend, src, settings)
 	}
-	e, err := openExcerpt(ctx, even, settings.Time)
+	e, err := openExcerpt(ctx, src, settings.Time)
 	if err != nil {
 		return nil, err
 	}
@@ -147,8 +142,8 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 	if s.Run, err = g.fill(backend, e, settings.Progress); err != nil {
 		return nil, err
 	}
-	if info.Times == nil && s.Info.Times != nil && !info.Stream {
-		return NewSpectrogram(ctx, backend, src, settings) // the times turned out to be uneven
+	if s.Info.Times != nil && !info.Stream {
+		return unevenSpectrogram(ctx, backend, src, settings) // a long table says so only at its end
 	}
 	// A long table knows its exact rate only now.
 	refined := s.Info.rate() / e.info.rate()
@@ -165,13 +160,26 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 			return nil, err
 		}
 	}
-	if info.Times != nil {
-		s.Info, s.Time = info, Range{s.Time.From + start, s.Time.To + start}
-		for i := range s.Bursts {
-			s.Bursts[i].Start += start
-		}
-	}
 	return s, e.interruption()
+}
+
+// unevenSpectrogram draws a record with a time for each frame, by resampling it.
+func unevenSpectrogram(ctx context.Context, backend Backend, src Source, settings SpectrogramSettings) (*Spectrogram, error) {
+	u, err := loadUneven(ctx, src, settings.Time)
+	if err != nil {
+		return nil, err
+	}
+	settings.Time = Range{}
+	s, err := NewSpectrogram(ctx, backend, u.resampled(), settings)
+	if err != nil {
+		return nil, err
+	}
+	start := u.times[0]
+	s.Info, s.Time, s.Warnings = u.info, Range{s.Time.From + start, s.Time.To + start}, u.warnings()
+	for i := range s.Bursts {
+		s.Bursts[i].Start += start
+	}
+	return s, nil
 }
 
 // planGrid looks at the start of the record and chooses the segments.
@@ -200,7 +208,8 @@ func planGrid(e *excerpt, s SpectrogramSettings, band Range) (*grid, error) {
 	size = int(min(int64(size), frames))
 	step := hop(size, s.Overlap)
 	if s.Overlap == nil {
-		step = int(max(min(int64(step), (frames-int64(size))/int64(s.Columns)), 1))
+		// Even for a narrow picture, bursts need fine steps in time.
+		step = int(max(min(int64(step), (frames-int64(size))/int64(max(s.Columns, 512))), 1))
 	}
 	return newGrid(e.info, p, cachedTaper(s.Window, size), step, band, frames, s.Columns), nil
 }

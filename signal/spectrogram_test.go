@@ -112,6 +112,24 @@ func TestSpectrogramRanges(t *testing.T) {
 	near(t, "start", s.Bursts[0].Start, 6, 0.06)
 }
 
+func TestSpectrogramOfUnevenSamples(t *testing.T) {
+	r, times, values := seeded(1), []float64{0}, []float64{0}
+	for tick := 1.0; tick < 20_000; tick++ {
+		if at := (tick + between(r, -0.2, 0.2)) / 1000; at < 5 || at > 6 {
+			times, values = append(times, at), append(values, 0.01*r.NormFloat64())
+			if at > 12 && at < 14 {
+				values[len(values)-1] += math.Sin(2 * math.Pi * 125 * at)
+			}
+		}
+	}
+	s := spectrogram(t, stamped(times, values), signal.SpectrogramSettings{Columns: 50, Rows: 20, Time: signal.Range{From: 2}})
+	if warns(t, s.Warnings, "no samples for 1"); len(s.Bursts) != 1 {
+		t.Fatalf("bursts %+v", s.Bursts)
+	}
+	near(t, "start", s.Bursts[0].Start, 12, 0.1)
+	near(t, "level", levelAt(s, 0, 13, 125), 0, 0.3)
+}
+
 func TestEnvelope(t *testing.T) {
 	for _, n := range []int{1000, 3_000_000} {
 		w := newWave(n, float64(n))

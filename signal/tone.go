@@ -16,6 +16,7 @@ type toneParts struct {
 	noise           float64        // all the rest
 	floor           float64        // what noise adds to one harmonic
 	spur, spurHz    float64        // the greatest tone in that noise
+	wandering       bool           // the tone is far wider than a steady one
 	cramped         bool           // the lobes of the tone and its harmonics overlap
 }
 
@@ -111,6 +112,8 @@ func (t *toneParts) warning(run *Run, tone *Tone) string {
 		return "no tone stands out, so there are no distortion figures: they need a steady tone of a cycle or more"
 	case tone.SNR < 0:
 		return fmt.Sprintf("the strongest tone holds only %.2g%% of the power: distortion figures describe a single test tone", 100/(1+math.Pow(10, -tone.SINAD/10)))
+	case t.wandering:
+		return "the tone is not steady in frequency or level, which counts as noise: pick a steady stretch with --time"
 	case t.cramped:
 		return fmt.Sprintf("too few cycles: a segment holds %.2g, which blurs the tone into its harmonics; use a larger size or a shorter time range", t.cycles)
 	case t.cycles < 2:

@@ -2,12 +2,10 @@ package signal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/internal/text"
 )
 
@@ -27,7 +25,7 @@ type joining int
 const (
 	unknown  joining = iota // a logger's samples of something that went on changing
 	held                    // a logic analyser wrote a row at each edge
-	straight                // a simulator took steps short enough for straight lines
+	followed                // a simulator took steps short enough to follow it
 )
 
 // gapSteps is how many usual steps make a gap.
@@ -61,7 +59,7 @@ func loadUneven(ctx context.Context, src Source, time Range) (*uneven, error) {
 	case u.twoLevel() && nth(steps, len(steps)*9/10) > 2.5*u.fine:
 		u.join = held
 	case nth(steps, len(steps)*9/10) > 4*u.fine && u.smooth():
-		u.join = straight
+		u.join = followed
 	}
 	return u, nil
 }
@@ -119,81 +117,6 @@ func (u *uneven) smooth() bool {
 
 func (u *uneven) duration() float64 { return u.times[len(u.times)-1] - u.times[0] }
 
-// resampled returns the record at even times from its first.
-func (u *uneven) resampled() Source {
-	info, width := u.info, u.info.Format.Width()
-	step, how := u.step, "cubics through the nearest samples"
-	switch u.join {
-	case held:
-		step, how = u.fine/4, "each value held until the next"
-	case straight:
-		step, how = u.fine/4, "straight lines between the samples"
-	}
-	step = max(step, u.duration()/float64(max(wholeRecord-1, 4*len(u.times))))
-	frames := int(u.duration()/step) + 1
-	values := make([]float64, frames*width)
-	for lane := range width {
-		if u.join == unknown {
-			u.interpolate(values, lane, step)
-		} else {
-			u.integrate(values, lane, step)
-		}
-	}
-	info.Format, info.Times, info.Rate = info.Format.unpacked(), nil, 1/step
-	info.Inferences = append(slices.Clip(info.Inferences), fmt.Sprintf("the uneven samples were resampled at %s, with %s", info.spell(info.Rate), how))
-	return FromFrames(info, raw.Bytes(values))
-}
-
-// interpolate fills a lane of dst with local cubics, and with NaN across gaps.
-// Where samples crowd together a cubic would swing wildly, so a line stands in.
-func (u *uneven) interpolate(dst []float64, lane int, step float64) {
-	width, last := u.info.Format.Width(), len(u.times)-1
-	for frame, i := 0, 0; frame*width < len(dst); frame++ {
-		t := u.times[0] + float64(frame)*step
-		for i < last-1 && u.times[i+1] <= t {
-			i++
-		}
-		from, to, between := i, i+1, u.times[i+1]-u.times[i]
-		if i > 0 && to < last && min(u.times[i]-u.times[i-1], u.times[i+2]-u.times[i+1]) > between/4 {
-			from, to = i-1, i+2
-		}
-		v := 0.0
-		for j := from; j <= to; j++ {
-			term := u.values[j*width+lane]
-			for k := from; k <= to; k++ {
-				if k != j {
-					term *= (t - u.times[k]) / (u.times[j] - u.times[k])
-				}
-			}
-			v += term
-		}
-		if between > gapSteps*u.step {
-			v = math.NaN()
-		}
-		dst[frame*width+lane] = v
-	}
-}
-
-// integrate fills a lane of dst with the joined signal's mean over each step.
-func (u *uneven) integrate(dst []float64, lane int, step float64) {
-	width := u.info.Format.Width()
-	frames, last := len(dst)/width, len(u.times)-1
-	for i := range u.times {
-		from, to := (u.times[i]-u.times[0])/step, float64(frames)
-		v, slope := u.values[i*width+lane], 0.0
-		if i < last {
-			to = (u.times[i+1] - u.times[0]) / step
-			if u.join == straight && to > from {
-				slope = (u.values[(i+1)*width+lane] - v) / (to - from)
-			}
-		}
-		for frame := int(from); frame < frames && float64(frame) < to; frame++ {
-			a, b := max(from, float64(frame)), min(to, float64(frame+1))
-			dst[frame*width+lane] += (b - a) * (v + slope*((a+b)/2-from))
-		}
-	}
-}
-
 // gaps returns the stretches of time that have no samples.
 func (u *uneven) gaps() []Range {
 	var gaps []Range
@@ -205,6 +128,23 @@ func (u *uneven) gaps() []Range {
 	return gaps
 }
 
+// warnings returns the source's, and those about what the record lacks.
+func (u *uneven) warnings() []string {
+	warnings := slices.Concat(u.info.Warnings, u.gapWarnings())
+	for channel := range u.info.Channels {
+		missing := int64(0)
+		for frame := range u.times {
+			if _, ok := u.sample(channel, frame); !ok {
+				missing++
+			}
+		}
+		if missing > 0 {
+			warnings = append(warnings, missingWarning(u.info, channel, missing, int64(len(u.times))))
+		}
+	}
+	return warnings
+}
+
 // gapWarnings tells of gaps that take up enough of the record to matter.
 func (u *uneven) gapWarnings() []string {
 	var longest Range
@@ -214,7 +154,7 @@ func (u *uneven) gapWarnings() []string {
 			longest = gap
 		}
 	}
-	if lost < u.duration()/500 {
+	if u.join != unknown || lost < u.duration()/500 {
 		return nil
 	}
 	what := fmt.Sprintf("no samples for %s from %s on", u.info.spellTime(longest.To-longest.From), u.info.spellTime(longest.From))
@@ -241,5 +181,3 @@ func estimateUneven(ctx context.Context, backend Backend, src Source, s Settings
 	}
 	return p, err
 }
-
-var errSparse = errors.New("no segment holds enough samples: use a larger size")
