@@ -128,7 +128,7 @@ func (d *Device) launchCounts() map[string]int64 {
 }
 
 func (d *Device) build(p Program) (driver.Kernel, error) {
-	code := driver.Code{Entry: p.Entry, Threads: p.Threads, PoolBytes: p.SharedBytes}
+	code := driver.Code{Entry: p.Entry, Threads: p.Threads, PoolBytes: p.SharedBytes, Shipped: p.File != ""}
 	if len(p.Binary) > 0 {
 		code.Binary = p.Binary
 		raw, _, err := d.raw.Build(code)

@@ -11,7 +11,7 @@ import (
 type kernel struct {
 	device           *device
 	module, function uintptr
-	arguments        []int // their sizes, or nil if this CUDA does not tell
+	arguments        []int // their sizes, or nil if they are not known
 
 	threads, poolBytes, maxThreads, sharedBytes int
 }
@@ -38,10 +38,13 @@ func (d *device) Build(code driver.Code) (driver.Kernel, []byte, error) {
 		k.Free()
 		return nil, nil, err
 	}
+	if !code.Shipped {
+		k.findArguments()
+	}
 	return k, binary, nil
 }
 
-// resolve finds the kernel in its module, and reads its limits and arguments.
+// resolve finds the kernel in its module, and reads its limits.
 func (k *kernel) resolve(entry string) error {
 	result := cu.ModuleGetFunction.Call(uintptr(unsafe.Pointer(&k.function)), k.module, uintptr(unsafe.Pointer(dynlib.CString(entry))))
 	if status(result) == notFound {
@@ -51,6 +54,15 @@ func (k *kernel) resolve(entry string) error {
 	}
 	k.maxThreads = attribute(cu.FuncGetAttribute, funcMaxThreadsPerBlock, k.function)
 	k.sharedBytes = attribute(cu.FuncGetAttribute, funcSharedSizeBytes, k.function) + k.poolBytes
+	if k.poolBytes == 0 || k.sharedBytes > k.device.info.SharedBytes {
+		return nil // the caller refuses a kernel that is over the limit
+	}
+	return check("reserving shared memory", cu.FuncSetAttribute.Call(k.function, funcMaxDynamicSharedSizeBytes, uintptr(k.poolBytes)))
+}
+
+// findArguments asks about each argument until CUDA refuses, which is the only way to
+// count them. compute-sanitizer reports that refusal as an error.
+func (k *kernel) findArguments() {
 	for i := uintptr(0); cu.FuncGetParamInfo != 0; i++ {
 		var offset, size int
 		if status(cu.FuncGetParamInfo.Call(k.function, i, uintptr(unsafe.Pointer(&offset)), uintptr(unsafe.Pointer(&size)))) != 0 {
@@ -58,8 +70,4 @@ func (k *kernel) resolve(entry string) error {
 		}
 		k.arguments = append(k.arguments, size)
 	}
-	if k.poolBytes == 0 || k.sharedBytes > k.device.info.SharedBytes {
-		return nil // the caller refuses a kernel that is over the limit
-	}
-	return check("reserving shared memory", cu.FuncSetAttribute.Call(k.function, funcMaxDynamicSharedSizeBytes, uintptr(k.poolBytes)))
 }

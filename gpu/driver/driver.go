@@ -61,6 +61,10 @@ type Code struct {
 	Entry     string
 	Threads   int // in each group
 	PoolBytes int // the size of the kernel's SHARED_POOL
+
+	// Shipped is set for the project's own kernels, whose launches are known to have
+	// the right arguments.
+	Shipped bool
 }
 
 // A Kernel is a compiled entry point.
