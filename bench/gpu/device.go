@@ -70,13 +70,21 @@ func welchJob(format signal.Format, size, pool int) signal.PowerJob {
 
 // time returns the median time of a job, by the device's clock.
 func (r *rig) time(j job) (time.Duration, error) {
-	if j.kind == "fft" {
+	switch j.kind {
+	case "fft":
 		plan, err := gpu.NewPlan(r.device, j.size)
 		if err != nil {
 			return 0, err
 		}
 		defer plan.Close()
 		return r.median(func() { plan.QueueForward(r.queue, r.dst, r.src.Slice(0, points/j.size*j.size*8)) })
+	case "rfft":
+		plan, err := gpu.NewRealPlan(r.device, j.size)
+		if err != nil {
+			return 0, err
+		}
+		defer plan.Close()
+		return r.median(func() { plan.QueueForward(r.queue, r.dst, r.src.Slice(0, 2*points/j.size*j.size*4)) })
 	}
 	pool := 0
 	if j.kind == "spectrogram" {

@@ -22,7 +22,7 @@ var peer string
 
 // A job is work on data that is already on the device. peer.py knows the same kinds.
 type job struct {
-	kind string // "fft", "welch" or "spectrogram"
+	kind string // "fft", "rfft", "welch" or "spectrogram"
 	size int
 }
 
@@ -53,9 +53,12 @@ func sections() []section {
 	return []section{
 		{"Welch", jobsOf("welch", segments...)},
 		{"Spectrogram", jobsOf("spectrogram", segments...)},
-		{"FFT, power of two or 1,000", jobsOf("fft", append(powersOfTwo(16, 1<<24), 1000)...)},
+		{"FFT, power of two or 1,000", jobsOf("fft", append(powersOfTwo(2, 1<<26), 1000)...)},
 		{"FFT, awkward", jobsOf("fft", 44100, 48000, 1009, 10007, 1000003)},
-		{"FFT, other", jobsOf("fft", 97, 360, 751, 1920, 2310, 4099, 6000, 12289, 22050, 30011, 65537, 96000, 250007, 1000000, 2646000)},
+		{"FFT, other", jobsOf("fft", 97, 360, 751, 1920, 2310, 4099, 4100, 6000, 12289, 22050, 30011, 65537, 96000, 250007, 1000000, 2646000)},
+		{"Real FFT", jobsOf("rfft", 256, 4096, 32768, 1<<20, 1000, 44100, 1009)},
+		{"Welch, other", jobsOf("welch", 64, 4800, 32768, 48000, 65536, 1<<20)},
+		{"Spectrogram, other", jobsOf("spectrogram", 64, 4800, 32768, 48000, 65536, 1<<20)},
 	}
 }
 
@@ -74,7 +77,7 @@ func run(binary string) error {
 		return err
 	}
 	defer backend.Close()
-	fmt.Printf("%s\n\n| Job | spectrum, ms | cuFFT, ms | Times faster |\n|---|--:|--:|--:|\n", backend.Device().Name)
+	fmt.Printf("%s. An FFT job is a batch of 2^26 complex or 2^27 real numbers; the others take 2^28 float32 samples, with half overlap.\n\n| Job | spectrum, ms | cuFFT, ms | Times faster |\n|---|--:|--:|--:|\n", backend.Device().Name)
 	if err := onDevice(backend.GPU()); err != nil {
 		return err
 	}

@@ -1,10 +1,11 @@
 """cuFFT, through CuPy, on the jobs that main.go times.
 
-    peer.py device JOB...    each JOB is fft/N, welch/N or spectrogram/N; prints "JOB seconds"
+    peer.py device JOB...    each JOB is fft/N, rfft/N, welch/N or spectrogram/N; prints "JOB seconds"
     peer.py iq FILE N        the Welch spectrum of a cu8 file; prints its strongest bin
 """
 
 import sys
+from functools import partial
 
 import cupy as cp
 import cupyx
@@ -87,6 +88,13 @@ def time_fft(noise, n):
     return seconds(lambda: plan.fft(src, dst, cufft.CUFFT_FORWARD))
 
 
+def time_rfft(noise, n):
+    batch = 2 * POINTS // n
+    dst = cp.empty(batch * (n // 2 + 1), cp.complex64)
+    plan = cufft.Plan1d(n, cufft.CUFFT_R2C, batch)
+    return seconds(lambda: plan.fft(noise, dst, cufft.CUFFT_FORWARD))
+
+
 def time_power(noise, n, pooled):
     segments, bins, kernels = (SAMPLES - n) // (n // 2) + 1, n // 2 + 1, Kernels(n)
     frames = cp.empty(segments * n, cp.float32)
@@ -107,9 +115,15 @@ def time_power(noise, n, pooled):
 
 def device(jobs):
     noise = cp.random.standard_normal(SAMPLES, dtype=cp.float32)
+    timers = {
+        "fft": time_fft,
+        "rfft": time_rfft,
+        "welch": partial(time_power, pooled=True),
+        "spectrogram": partial(time_power, pooled=False),
+    }
     for job in jobs:
         kind, n = job.split("/")
-        print(job, time_fft(noise, int(n)) if kind == "fft" else time_power(noise, int(n), kind == "welch"), flush=True)
+        print(job, timers[kind](noise, int(n)), flush=True)
         cp.get_default_memory_pool().free_all_blocks()
 
 
