@@ -156,7 +156,7 @@ func (b *Backend) free() error {
 		w.close()
 	}
 	b.idle = nil
-	b.textbook.close()
+	b.close() // the textbook
 	b.engine.Close()
 	if b.ownsDevice {
 		return b.device.Close()

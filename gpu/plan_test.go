@@ -10,6 +10,7 @@ import (
 
 	"github.com/spectrum/spectrum/cpu"
 	"github.com/spectrum/spectrum/internal/raw"
+	"github.com/spectrum/spectrum/internal/twin"
 	"github.com/spectrum/spectrum/signal"
 )
 
@@ -140,6 +141,18 @@ func TestPowerPlanWorksOnDeviceMemory(t *testing.T) {
 	})
 }
 
+// testImpulse checks some bins of a transform too long to repeat on the CPU.
+func testImpulse(t *testing.T, b *Backend, n int) {
+	x, at := make([]complex64, n), n/7*6
+	x[at] = 1
+	_, err := b.Transform(t.Context(), signal.FFT, x, x)
+	var got, want []complex64
+	for k := n - 1; k >= 0; k -= 1009 {
+		got, want = append(got, x[k]), append(want, complex64(twin.Root(at*k, n)))
+	}
+	expectClose(t, "an impulse", err, got, want)
+}
+
 // randomLength returns a length of up to some bits, as often smooth as not.
 func randomLength(random *rand.Rand, bits int) int {
 	limit := 1 + random.IntN(1<<(1+random.IntN(bits)))
@@ -198,6 +211,7 @@ func TestManyLengths(t *testing.T) {
 		for _, n := range []int{signal.MaxSize, signal.MaxSize/8 + 1, 1 << 24, 1000003} {
 			run(fmt.Sprint("complex ", n), func(t *testing.T) { testPlan(t, d, n, max(1, 10<<20/n)) })
 		}
+		run("longest convolution", func(t *testing.T) { testImpulse(t, b, signal.MaxSize-1) })
 		for i := range *manyLengths {
 			random := rand.New(rand.NewPCG(uint64(i), 2))
 			n := randomLength(random, 21)

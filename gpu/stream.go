@@ -82,8 +82,9 @@ func newStream(job signal.PowerJob, frames io.Reader, emit func(signal.PowerRow)
 		capacity: firstBlockBytes / (job.Hop * size), emit: emit, timing: t,
 	}
 	if job.Frames >= 0 {
-		// One more than there should be, so that the block also meets the end.
-		s.capacity = segmentsIn(job, int(min(job.Frames, math.MaxInt32))) + max(1, min(job.Pool, blockBytes))
+		// With room for a row more, a short record is one block that also meets its end.
+		segments := segmentsIn(job, int(min(job.Frames, math.MaxInt32)))
+		s.capacity = segments + max(1, min(job.Pool, segments))
 	}
 	if job.Format.Encoding == signal.F64 {
 		job.Format.Encoding, job.Format.Zero, job.Format.Step = signal.F32, 0, 1
@@ -185,10 +186,9 @@ func (s *stream) submit(l *lane, b *block) (more bool, err error) {
 // pace sizes the next block by how long the last one took to read.
 func (s *stream) pace(segments int, took time.Duration) {
 	const growth = 8
-	if s.slow = took > blockTime/growth; s.slow {
-		s.capacity = int(float64(segments) * blockTime.Seconds() / took.Seconds())
-	} else {
-		s.capacity = max(s.capacity, growth*segments)
+	fitting := int(float64(segments) * min(growth, blockTime.Seconds()/took.Seconds()))
+	if s.slow = took > blockTime/2; s.slow || fitting > s.capacity {
+		s.capacity = fitting
 	}
 }
 

@@ -41,14 +41,15 @@ FN void load(THREAD float2 *v, Input in, int m, int lane) {
   }
 }
 
-// turn multiplies by the twiddles that join this dimension to those within it.
+// turn multiplies by the twiddles that join this dimension to those within it. A table
+// would be as long as the data, so they are computed.
 FN void turn(THREAD float2 *v, int m, int lane, int radix) {
   int column = m % STRIDE, step = column * (LENGTH / radix);
-  float2 fine[4], coarse = make_float2(1.0f, 0.0f);
+  float2 fine[FINE], coarse = make_float2(1.0f, 0.0f);
   EACH_POINT(radix, lane) {
-    if (r < 4) fine[r] = unit_root(column * INDEX(radix, lane), STRIDE * LENGTH);
-    else if (r % 4 == 0) coarse = unit_root(step * r, STRIDE * LENGTH);
-    v[SLOT(radix)] = times(v[SLOT(radix)], r < 4 ? fine[r] : times(fine[r % 4], coarse));
+    if (r < FINE) fine[r] = unit_root(column * INDEX(radix, lane), STRIDE * LENGTH);
+    else if (r % FINE == 0) coarse = unit_root(step * r, STRIDE * LENGTH);
+    v[SLOT(radix)] = times(v[SLOT(radix)], r < FINE ? fine[r] : times(fine[r % FINE], coarse));
   }
 }
 

@@ -67,6 +67,9 @@ FN void exchange(THREAD float2 *v, SHARED Cell *cells, Place from, Place to, int
   }
 }
 
+// Twiddle powers below FINE are looked up, and so are its multiples.
+#define FINE 4
+
 // twiddle multiplies point r of each butterfly by the r-th power of its root. Loads are
 // dearer than products, so most powers are made of a fine and a coarse one.
 FN void twiddle(THREAD float2 *v, int lane, int radix, int span, DEVICE const float2 *table) {

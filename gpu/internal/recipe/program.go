@@ -114,7 +114,7 @@ func (s step) stage(points int, t *tables) Stage {
 		Macros: fmt.Sprintf("#define BUTTERFLIES %s\n#define PASSES %s\n", butterflies(tile.Radices), passes),
 		Defines: map[string]int{
 			"LENGTH": tile.Length, "LANES": tile.Threads, "LINES": tile.Lines, "POINTS": tile.points(),
-			"SPLIT": flag(tile.Split), "FINE": tile.Fine, "CELLS": tile.Lines * pitch,
+			"SPLIT": flag(tile.Split), "CELLS": tile.Lines * pitch,
 			"FIRST_RADIX": tile.Radices[0], "LAST_RADIX": last, "RESIDENT": tile.Resident,
 			"SPREAD": spread, "INTERLEAVE": interleave, "CONVOLVE": flag(s.convolve), "STRIDE": s.stride, "TURN": s.turn, "REORDER": s.reorder,
 			"IN_ACROSS": flag(inAcross), "OUT_ACROSS": flag(outAcross),

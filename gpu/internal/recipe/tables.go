@@ -1,9 +1,10 @@
 package recipe
 
 import (
-	"math"
 	"runtime"
 	"sync"
+
+	"github.com/spectrum/spectrum/internal/twin"
 )
 
 // tables gathers the constants of a program. Offsets count from the start of the
@@ -20,7 +21,7 @@ func newTables(j Job) *tables {
 	n := j.Length
 	t.add(1, func(int) complex64 { return 0 }) // No driver takes an empty buffer.
 	if j.Padded > 0 {
-		t.chirp = t.add(n, func(k int) complex64 { return root(k*k%(2*n), 2*n) })
+		t.chirp = t.add(n, func(k int) complex64 { return root(k*k, 2*n) })
 	}
 	if j.Untangle || j.Source == Tangled {
 		t.untangle = t.add(n, func(k int) complex64 { return root(k, 2*n) })
@@ -62,7 +63,4 @@ func (t *tables) add(n int, value func(i int) complex64) int {
 }
 
 // root returns exp(-2πi·k/n), computed in float64 and rounded once.
-func root(k, n int) complex64 {
-	sin, cos := math.Sincos(-2 * math.Pi * float64(k) / float64(n))
-	return complex64(complex(cos, sin))
-}
+func root(k, n int) complex64 { return complex64(twin.Root(k, n)) }

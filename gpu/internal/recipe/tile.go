@@ -31,7 +31,6 @@ type Tile struct {
 	Lines    int
 	Split    bool // real and imaginary parts change threads in turn, in half the memory
 	Resident int  // groups that should share a compute unit, which caps the registers
-	Fine     int  // only twiddle powers below this, and its multiples, are looked up
 	Cost     float64
 }
 
@@ -58,12 +57,12 @@ func (t Tile) cellBytes() int {
 	return 8
 }
 
-// Tiles yields the tiles for lines of a length that fit the limits.
-func Tiles(length int, role Role, limits Limits) iter.Seq[Tile] {
+// tiles yields the tiles for lines of a length that fit the limits.
+func tiles(length int, role Role, limits Limits) iter.Seq[Tile] {
 	return func(yield func(Tile) bool) {
 		for _, radices := range factorings(length) {
 			for _, threads := range threadCounts(length, radices) {
-				shape := Tile{Length: length, Radices: radices, Threads: threads, Fine: 4}
+				shape := Tile{Length: length, Radices: radices, Threads: threads}
 				work, registers := shape.work(role), shape.registers(role)
 				for _, shape.Lines = range lineCounts(threads, role) {
 					if t := shape; t.fit(role, limits, work, registers) && !yield(t) {
@@ -75,9 +74,9 @@ func Tiles(length int, role Role, limits Limits) iter.Seq[Tile] {
 	}
 }
 
-// cheapestTile returns the best of [Tiles], or the zero Tile if there are none.
+// cheapestTile returns the best of the tiles, or the zero Tile if there are none.
 func cheapestTile(length int, role Role, limits Limits) (best Tile) {
-	for t := range Tiles(length, role, limits) {
+	for t := range tiles(length, role, limits) {
 		if best.Length == 0 || t.Cost < best.Cost {
 			best = t
 		}
