@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"sync"
-
 	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/signal/tensor"
 )
@@ -16,13 +14,15 @@ type engine struct {
 
 // A typedEngine runs the jobs of element type T, whose sums it keeps in W.
 type typedEngine[T tensor.Element, W float64 | int64] struct {
-	threads     int
-	kernels     *tensorKernels[T]
-	maps        recycler[mapping[T]]
-	reduces     recycler[reduction[T, W]]
-	picks       recycler[picking[T]]
-	projections recycler[projection[T, W]]
-	products    recycler[multiplication[T]]
+	threads int
+	kernels *tensorKernels[T]
+
+	// Finished jobs keep their working memory for later ones.
+	maps        *pool[mapping[T]]
+	reduces     *pool[reduction[T, W]]
+	picks       *pool[picking[T]]
+	projections *pool[projection[T, W]]
+	products    *pool[multiplication[T]]
 }
 
 // primitives is a typedEngine of any type.
@@ -34,12 +34,21 @@ type primitives interface {
 }
 
 func newEngine(o options) *engine {
-	e := new(engine)
-	e.single.threads, e.single.kernels = o.threads, floatKernels[float32](o.isa)
-	e.double.threads, e.double.kernels = o.threads, floatKernels[float64](o.isa)
-	e.whole.threads, e.whole.kernels = o.threads, wholeKernels(o.isa)
-	return e
+	return &engine{
+		single: newTypedEngine[float32, float64](o.threads, floatKernels[float32](o.isa)),
+		double: newTypedEngine[float64, float64](o.threads, floatKernels[float64](o.isa)),
+		whole:  newTypedEngine[int32, int64](o.threads, wholeKernels(o.isa)),
+	}
 }
+
+func newTypedEngine[T tensor.Element, W float64 | int64](threads int, kernels *tensorKernels[T]) typedEngine[T, W] {
+	return typedEngine[T, W]{
+		threads, kernels, poolOf[mapping[T]](), poolOf[reduction[T, W]](), poolOf[picking[T]](),
+		poolOf[projection[T, W]](), poolOf[multiplication[T]](),
+	}
+}
+
+func poolOf[J any]() *pool[J] { return newPool(func() *J { return new(J) }) }
 
 func (e *engine) of(typ tensor.Type) primitives {
 	switch typ {
@@ -87,20 +96,8 @@ func memoryOf[T tensor.Element](o *tensor.Operand) []T {
 // elementsOf returns the memory of a dense operand, from its first element on.
 func elementsOf[T tensor.Element](o *tensor.Operand) []T { return memoryOf[T](o)[o.Offset:] }
 
-// A recycler keeps the working memory of finished jobs for later ones.
-type recycler[S any] struct{ pool sync.Pool }
-
-func (r *recycler[S]) get() *S {
-	if s, ok := r.pool.Get().(*S); ok {
-		return s
-	}
-	return new(S)
-}
-
-func (r *recycler[S]) put(s *S) { r.pool.Put(s) }
-
 // A divisible job is made of numbered pieces that can run at once, each with buffers B to work in.
-type divisible[B any] interface{ runPieces(buffers *B, lo, hi int) }
+type divisible[B any] interface{ RunPieces(buffers *B, lo, hi int) }
 
 // A workforce is a crew whose workers have buffers of their own.
 type workforce[B any] struct {
@@ -126,5 +123,5 @@ func (w *workforce[B]) work(worker, i int) {
 	if w.buffers[worker] == nil {
 		w.buffers[worker] = new(B)
 	}
-	w.job.runPieces(w.buffers[worker], i*w.grain, min((i+1)*w.grain, w.pieces))
+	w.job.RunPieces(w.buffers[worker], i*w.grain, min((i+1)*w.grain, w.pieces))
 }

@@ -101,7 +101,7 @@ type tile struct {
 	rows, columns int
 }
 
-func (m *mapping[T]) runPieces(buffers *tileBuffers[T], lo, hi int) {
+func (m *mapping[T]) RunPieces(buffers *tileBuffers[T], lo, hi int) {
 	last := m.Rank - 1
 	t := tile{rows: 1}
 	for piece := lo; piece < hi; piece++ {

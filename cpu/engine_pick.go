@@ -25,7 +25,7 @@ func (e *typedEngine[T, W]) runPick(job tensor.PickJob) error {
 	return nil
 }
 
-func (p *picking[T]) runPieces(_ *struct{}, lo, hi int) {
+func (p *picking[T]) RunPieces(_ *struct{}, lo, hi int) {
 	wide, narrow := elementsOf[T](&p.Wide), elementsOf[T](&p.Narrow)[lo:hi]
 	length, inner := p.Length, p.Inner
 	block, column := lo/inner*length*inner, lo%inner

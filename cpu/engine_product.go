@@ -51,7 +51,7 @@ func (e *typedEngine[T, W]) runProduct(job tensor.ProductJob) {
 	e.products.put(p)
 }
 
-func (p *multiplication[T]) runPieces(buffers *productBuffers[T], lo, hi int) {
+func (p *multiplication[T]) RunPieces(buffers *productBuffers[T], lo, hi int) {
 	tileRows := p.kernels.tileRows
 	for piece := lo; piece < hi; piece++ {
 		top, left := piece/p.across*p.rows, piece%p.across*p.columns

@@ -6,14 +6,14 @@ import "github.com/spectrum/spectrum/signal/tensor"
 // matrix is then used once, so it is read where it lies instead of being packed.
 // Its pieces are rows of the matrix, strips of rows, or sections of its only row.
 type projection[T tensor.Element, W float64 | int64] struct {
-	kernels        *tensorKernels[T]
-	dst, matrix    []T
-	layout         rectangle // of the matrix, with a row for each result
-	vector, packed []T
-	alpha, beta    T
-	sections       [enoughPieces]W
-	strip          int
-	workers        workforce[stripBuffers[T, W]]
+	kernels     *tensorKernels[T]
+	dst, matrix []T
+	layout      rectangle // of the matrix, with a row for each result
+	vector      []T
+	alpha, beta T
+	sections    [enoughPieces]W
+	strip       int
+	workers     workforce[stripBuffers[T, W]]
 }
 
 func (e *typedEngine[T, W]) runProjection(job tensor.ProductJob) {
@@ -29,8 +29,7 @@ func (e *typedEngine[T, W]) runProjection(job tensor.ProductJob) {
 	if along.dense() {
 		p.vector = elementsOf[T](vector)[:job.K]
 	} else {
-		p.packed = append(p.packed[:0], make([]T, job.K)...)
-		p.vector = p.packed
+		p.vector = make([]T, job.K)
 		copyRectangle(p.vector, along.packed(), memoryOf[T](vector), along)
 	}
 	if p.strip = 1; layout.rowStride == 1 && layout.rows >= shortRun {
@@ -50,7 +49,7 @@ func (e *typedEngine[T, W]) runProjection(job tensor.ProductJob) {
 	e.projections.put(p)
 }
 
-func (p *projection[T, W]) runPieces(buffers *stripBuffers[T, W], lo, hi int) {
+func (p *projection[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	lanes, depth := buffers.folded[:p.kernels.lanes], len(p.vector)
 	for piece := lo; piece < hi; piece++ {
 		switch row := piece * p.strip; {

@@ -90,7 +90,7 @@ func (r *reduction[T, W]) chooseOp() {
 	r.neutral.set(T(neutral))
 }
 
-func (r *reduction[T, W]) runPieces(buffers *stripBuffers[T, W], lo, hi int) {
+func (r *reduction[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	src := elementsOf[T](&r.Src)
 	if r.Inner == 1 {
 		r.reduceRows(buffers, src, lo, hi)

@@ -40,9 +40,9 @@ func (t *rowTable) Submit(slot int, phrase []byte) func() ([]byte, signal.Timing
 
 func (t *rowTable) Close() {}
 
-// runPieces searches the rows as one text, which keeps the vector code of
+// RunPieces searches the rows as one text, which keeps the vector code of
 // bytes.Index running through rows that do not match.
-func (s *rowSearch) runPieces(_ *struct{}, lo, hi int) {
+func (s *rowSearch) RunPieces(_ *struct{}, lo, hi int) {
 	width := s.table.Width
 	text := s.table.Text[:hi*width]
 	clear(s.marks[lo:hi])

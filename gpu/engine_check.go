@@ -41,11 +41,9 @@ func checkTensors(_ context.Context, d *Device) error {
 	e := newEngine(d)
 	defer e.Close()
 	x, err1 := tensor.From(e, values, rows, columns)
-	defer x.Close()
 	y, err2 := tensor.New(e, tensor.Float32, rows, columns)
-	defer y.Close()
 	positions, err3 := tensor.New(e, tensor.Int32, rows)
-	defer positions.Close()
+	defer func() { _ = errors.Join(x.Close(), y.Close(), positions.Close()) }()
 	if err := cmp.Or(err1, err2, err3); err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -20,12 +19,13 @@ func ExampleRowSearch() {
 	defer backend.Close()
 	search, err := signal.NewRowSearch(backend, signal.NewTextTable([]string{"Mains hum", "Bat chirp", "HUMPBACK song"}))
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	defer search.Close()
 	for _, typed := range []string{"h", "hum", "hump"} {
 		result, err := search.Find(context.Background(), typed)
-		fmt.Println(typed, result.Marks, err)
+		fmt.Printf("%s %d %v\n", typed, result.Marks, err)
 	}
 	// Output:
 	// h [1 1 1] <nil>

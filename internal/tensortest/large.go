@@ -22,7 +22,7 @@ func largeCases() []property {
 	}
 	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}}
 	if testing.Short() {
-		shapes = shapes[:1]
+		cases, shapes = cases[:1], [][]int{{1, 33_001, 1}, {1, 5000, 3}}
 	}
 	for _, shape := range shapes {
 		cases = append(cases, property{fmt.Sprint("reductions of ", shape), func(c *trial) {

@@ -47,8 +47,8 @@ func indices(shape []int) iter.Seq2[int, []int] {
 	return func(yield func(int, []int) bool) {
 		index := make([]int, len(shape))
 		for flat := 0; flat < size(shape) && yield(flat, index); flat++ {
-			for axis := len(shape) - 1; axis >= 0; axis-- {
-				if index[axis]++; index[axis] < shape[axis] {
+			for axis, length := range slices.Backward(shape) {
+				if index[axis]++; index[axis] < length {
 					break
 				}
 				index[axis] = 0

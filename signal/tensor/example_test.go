@@ -3,7 +3,6 @@ package tensor_test
 import (
 	"errors"
 	"fmt"
-	"log"
 
 	"github.com/spectrum/spectrum/cpu"
 	"github.com/spectrum/spectrum/signal/tensor"
@@ -18,15 +17,18 @@ func ExampleApply() {
 	values := []float32{-1e30, -0.5, 0, 1e30}
 	x, err := tensor.Wrap(backend.Engine(), values)
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	defer x.Close()
 	chain, err := tensor.ParseChain("mul=2,add=1,sigmoid,square")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	if err := errors.Join(tensor.Apply(x, x, chain...), tensor.Download(values, x)); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Printf("%.4f\n", values)
 	// Output: [0.0000 0.2500 0.5344 1.0000]
@@ -42,14 +44,16 @@ func Example() {
 	gram, err2 := tensor.New(engine, tensor.Float32, 2, 2)
 	trace, err3 := tensor.New(engine, tensor.Float32)
 	if err := errors.Join(err1, err2, err3); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	defer m.Close()
 	defer gram.Close()
 	defer trace.Close()
 
 	if err := errors.Join(tensor.MatMul(gram, m, m.Transpose()), tensor.Sum(trace, gram.Diagonal())); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(trace.Item())
 	fmt.Println(tensor.Add(gram, gram, m))

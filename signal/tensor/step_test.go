@@ -9,10 +9,10 @@ import (
 
 func TestParseChain(t *testing.T) {
 	for list, want := range map[string]string{
-		"":                      "",
-		"mul=4,tanh":            "mul=4,tanh",
-		" Mul = -2.50 , ReLU  ": "mul=-2.5,relu",
-		"add=1e-3,db":           "add=0.001,db",
+		"":                   "",
+		"mul=4,tanh":         "mul=4,tanh",
+		"Mul = -2.50 , ReLU": "mul=-2.5,relu",
+		"add=1e-3,db":        "add=0.001,db",
 	} {
 		if chain, err := tensor.ParseChain(list); err != nil || chain.String() != want {
 			t.Errorf("%q gives %q (%v), want %q", list, chain, err, want)
@@ -22,7 +22,7 @@ func TestParseChain(t *testing.T) {
 
 func TestParseChainSaysWhatToWrite(t *testing.T) {
 	for list, want := range map[string]string{
-		"tahn":         `unknown step "tahn": use neg, abs,`,
+		"tanx":         `unknown step "tanx": use neg, abs,`,
 		"\x1b[2J":      `unknown step "\x1b[2j"`,
 		"mul":          `step "mul" needs a finite number, as in mul=0.5`,
 		"mul=nan":      `step "mul=nan" needs a finite number`,

@@ -38,9 +38,9 @@ func (t Tensor) At(index ...int) Tensor {
 	if t.Err() == nil && len(index) > t.rank {
 		return t.failed("At", fmt.Errorf("%d indices are too many for shape %v", len(index), t.Shape()))
 	}
-	for axis := len(index) - 1; axis >= 0; axis-- {
-		if index[axis] != All {
-			t = t.Index(axis, index[axis])
+	for axis, i := range slices.Backward(index) {
+		if i != All {
+			t = t.Index(axis, i)
 		}
 	}
 	return t
