@@ -21,7 +21,7 @@ type runner func(dst, src unsafe.Pointer)
 func newAlgorithm[F kernel.Float](tools *toolkit[F], n int) algorithm {
 	direct, factors := chooseRecipe(tools, n), primeFactors(n)
 	if n == 1 || unrolled(factors[len(factors)-1]) {
-		return newMatrix(direct)
+		return direct.build()
 	}
 	padded := choosePadding(tools, 2*n-1)
 	// Each convolution is two transforms, and three products or two permutations.
@@ -33,11 +33,11 @@ func newAlgorithm[F kernel.Float](tools *toolkit[F], n int) algorithm {
 	}
 	switch min(direct.cost, bluesteinCost, raderCost) {
 	case direct.cost:
-		return newMatrix(direct)
+		return direct.build()
 	case raderCost:
-		return newRader(tools, n, newMatrix(shorter))
+		return newRader(tools, n, shorter)
 	}
-	return newBluestein(tools, n, newMatrix(padded))
+	return newBluestein(tools, n, padded)
 }
 
 // permutationCost estimates the cycles for each number that Rader's two

@@ -14,12 +14,12 @@ import (
 // transforms give, so nothing needs reversing or conjugating on the way.
 type bluestein[F kernel.Float] struct {
 	tools         *toolkit[F]
-	inner         *matrix[F]
+	inner         algorithm
 	chirp, filter []F
 }
 
-func newBluestein[F kernel.Float](tools *toolkit[F], n int, inner *matrix[F]) *bluestein[F] {
-	size, w := inner.height*inner.width, newRoots(2*n)
+func newBluestein[F kernel.Float](tools *toolkit[F], n int, shape recipe[F]) *bluestein[F] {
+	inner, size, w := shape.build(), shape.length(), newRoots(2*n)
 	b := &bluestein[F]{tools: tools, inner: inner, chirp: aligned[F](2 * n), filter: aligned[F](2 * size)}
 	scale := 1 / float64(size)
 	square := 0 // t² mod 2n

@@ -125,7 +125,7 @@ func (p *pass) add(dst, src, twiddles int) {
 }
 
 // blockBytes is how much of a column stays in the first-level cache for several passes.
-var blockBytes = 20 << 10
+const blockBytes = 36 << 10
 
 // A block is the part of a column in which the digits of larger stride are fixed.
 type block struct {

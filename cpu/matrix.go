@@ -49,11 +49,7 @@ func newMatrix[F kernel.Float](r recipe[F]) *matrix[F] {
 	m.down = sweep{column: newColumn(r.columns, lanes, cell, true), starts: groupStarts(m.width, lanes)}
 	m.across = sweep{column: newColumn(r.rows, lanes, cell, false), starts: groupStarts(m.height, lanes)}
 	m.groupBytes = max(m.width, lanes)*cell + cacheLine
-	if r.fused {
-		m.groupBytes = max(m.across.size, lanes*cell)
-	} else {
-		m.twiddleBytes = (m.width - 1) * m.numberBytes()
-	}
+	m.twiddleBytes = (m.width - 1) * m.numberBytes()
 	m.makeTwiddles()
 	m.planColumns()
 	m.planRows()
@@ -68,50 +64,31 @@ func groupStarts(n, lanes int) []int {
 	return starts
 }
 
-// turnRows returns how many rows share one set of the transposition's twiddles.
-func (m *matrix[F]) turnRows() int {
-	if m.fused {
-		return m.height
-	}
-	return m.tools.lanes
-}
-
 func (m *matrix[F]) makeTwiddles() {
-	w, rows := newRoots(m.height*m.width), m.turnRows()
+	w := newRoots(m.height * m.width)
 	m.columnTwiddles = make([]F, 2*m.height)
 	fillTwiddles(m.columnTwiddles, m.down.column, &w, m.width, 0)
-
-	m.turnTwiddles = aligned[F](2 * m.tools.lanes * (len(m.down.starts)*(rows-1) + 1))
-	for g, start := range m.down.starts {
-		for l := 1; l < rows; l++ {
-			putCell(m.turnTwiddles, g*(rows-1)+l-1, m.tools.order, func(i int) complex128 { return w.at(min(start+i, m.width) * l) })
-		}
-	}
-
-	twists := m.across.starts
-	if m.fused {
-		twists = twists[:1]
-	}
-	m.rowTwiddles = aligned[F](2 * (len(twists)*(m.width-1) + 1))
-	for g, twist := range twists {
+	m.turnTwiddles = turnTwiddles(m.tools, &w, m.down.starts, m.tools.lanes)
+	m.rowTwiddles = aligned[F](2 * (len(m.across.starts)*(m.width-1) + 1))
+	for g, twist := range m.across.starts {
 		fillTwiddles(m.rowTwiddles[2*g*(m.width-1):], m.across.column, &w, m.height, twist)
 	}
 }
 
-// turnBytes returns the size of one group's twiddles for the transposition.
-func (m *matrix[F]) turnBytes() int { return (m.turnRows() - 1) * m.cellBytes() }
+// turnTwiddles returns, for each group of columns, a cell for each row but the first.
+func turnTwiddles[F kernel.Float](tools *toolkit[F], w *roots, starts []int, rows int) []F {
+	table := aligned[F](2 * tools.lanes * (len(starts)*(rows-1) + 1))
+	for g, start := range starts {
+		for row := 1; row < rows; row++ {
+			putRoots(table, g*(rows-1)+row-1, tools.order, w, start*row, row)
+		}
+	}
+	return table
+}
 
 func (m *matrix[F]) planColumns() {
 	s, number, radix := &m.down, m.numberBytes(), m.columns[0]
 	legBytes := m.height / radix * m.width * number
-	if m.fused {
-		m.turn = pass{kernel: m.tools.fft.FirstTurn[radix], dstStride: m.groupBytes, srcStride: legBytes}
-		places := m.across.spread(0, len(m.rows))
-		for g, start := range s.starts {
-			m.turn.add(places[start], start*number, g*m.turnBytes())
-		}
-		return
-	}
 	places := s.spread(1, len(m.columns))
 	s.planEdges(m.batch, pass{kernel: m.tools.fft.First[radix], dstStride: s.strides[0], srcStride: legBytes}, len(places),
 		func(p *pass, j, g, lane int) { p.add(g*s.size+places[j], (j*m.width+lane)*number, 0) })
@@ -127,14 +104,11 @@ func (m *matrix[F]) planColumns() {
 }
 
 func (m *matrix[F]) planRows() {
-	s, fft, number, last := &m.across, m.tools.fft, m.numberBytes(), len(m.rows)-1
+	s, number, last := &m.across, m.numberBytes(), len(m.rows)-1
 	inner := newScheduler(m.tools, s.column)
-	if radix := m.rows[0]; m.fused && unrolled(radix) && fft.Plain[radix] != nil {
-		inner.kernel[0] = fft.Plain[radix]
-	}
 	inner.descend(0, []block{{}})
 	s.inner = inner.passes
-	if !m.fused && last > 0 {
+	if last > 0 {
 		// The first pass moves a group from the work buffer to one that stays in cache.
 		first := &s.inner[0]
 		first.fromSource, first.srcStride = true, len(first.steps)*m.cellBytes()
@@ -144,25 +118,18 @@ func (m *matrix[F]) planRows() {
 	}
 
 	radix, groupBytes := m.rows[last], s.size
-	edge := pass{kernel: fft.Last[radix], dstStride: m.width / radix * m.height * number, srcStride: s.strides[last]}
-	if fft.PlainLast[radix] != nil && (radix == 1 || m.fused && last == 0) {
-		edge.kernel = fft.PlainLast[radix]
-	}
-	if m.rowsInPlace() {
+	if last == 0 {
 		groupBytes = m.groupBytes
 	}
-	places, twiddles := s.outputs(last), twiddleOffset[F](s.column, last, 0)
-	batch := m.batch
-	if m.fused {
-		batch = len(s.starts)
+	edge := pass{kernel: m.tools.fft.Last[radix], dstStride: m.width / radix * m.height * number, srcStride: s.strides[last]}
+	if radix == 1 {
+		edge.kernel = m.tools.fft.PlainLast[1]
 	}
-	s.planEdges(batch, edge, len(places), func(p *pass, k, g, lane int) {
+	places, twiddles := s.outputs(last), twiddleOffset[F](s.column, last, 0)
+	s.planEdges(m.batch, edge, len(places), func(p *pass, k, g, lane int) {
 		p.add((k*m.height+lane)*number, g*groupBytes+places[k], g*m.twiddleBytes+twiddles+k*(radix-1)*number)
 	})
 }
-
-// rowsInPlace reports whether the second sweep stays within the work buffer.
-func (m *matrix[F]) rowsInPlace() bool { return m.fused || len(m.rows) == 1 }
 
 // planEdges makes the passes that touch the user's memory. They visit all the
 // groups of a batch in turn, so as to use whole runs of cache lines.
@@ -202,7 +169,7 @@ func (m *matrix[F]) sweepColumns(b int, work, src, local unsafe.Pointer) {
 		for i := range s.inner {
 			s.inner[i].run(column, column, pointer(m.columnTwiddles))
 		}
-		m.turn.run(unsafe.Add(work, s.starts[g]*m.cellBytes()), column, unsafe.Add(pointer(m.turnTwiddles), g*m.turnBytes()))
+		m.turn.run(unsafe.Add(work, s.starts[g]*m.cellBytes()), column, unsafe.Add(pointer(m.turnTwiddles), g*(m.tools.lanes-1)*m.cellBytes()))
 	}
 }
 
@@ -212,7 +179,7 @@ func (m *matrix[F]) sweepRows(b int, dst, work, local unsafe.Pointer) {
 	first, end, edge := s.groups(b, m.batch)
 	work = unsafe.Add(work, first*m.groupBytes)
 	twiddles := unsafe.Add(pointer(m.rowTwiddles), first*m.twiddleBytes)
-	if m.rowsInPlace() {
+	if len(s.inner) == 0 {
 		local = work
 	}
 	for g := range end - first {
@@ -232,38 +199,8 @@ func (m *matrix[F]) sweepRows(b int, dst, work, local unsafe.Pointer) {
 const threadBytes = 256 << 10
 
 func (m *matrix[F]) newRunner(threads int) runner {
-	n := m.height * m.width
 	work := pointer(aligned[F](len(m.across.starts) * m.groupBytes / sizeOf[F]()))
-	run := m.fusedRunner(work)
-	if !m.fused {
-		run = m.sweepRunner(work, max(1, min(threads, n*m.numberBytes()/threadBytes)))
-	}
-	if m.width >= m.tools.lanes {
-		return run
-	}
-	// The last row's cell would reach past the end of the input.
-	padded := aligned[F](2 * (n + m.tools.lanes))
-	return func(dst, src unsafe.Pointer) {
-		copy(padded, numbers[F](src, n))
-		run(dst, pointer(padded))
-	}
-}
-
-func (m *matrix[F]) fusedRunner(work unsafe.Pointer) runner {
-	s, turnTwiddles, twiddles := &m.across, pointer(m.turnTwiddles), pointer(m.rowTwiddles)
-	return func(dst, src unsafe.Pointer) {
-		m.turn.run(work, src, turnTwiddles)
-		for g := range s.starts {
-			row := unsafe.Add(work, g*m.groupBytes)
-			for i := range s.inner {
-				s.inner[i].run(row, row, twiddles)
-			}
-		}
-		s.edge[0].run(dst, work, twiddles)
-	}
-}
-
-func (m *matrix[F]) sweepRunner(work unsafe.Pointer, threads int) runner {
+	threads = max(1, min(threads, m.height*m.width*m.numberBytes()/threadBytes))
 	locals := make([]unsafe.Pointer, threads)
 	for i := range locals {
 		locals[i] = pointer(aligned[F](m.batch * max(m.down.size, m.across.size) / sizeOf[F]()))

@@ -70,24 +70,26 @@ func NewPlan[C Complex](n int, options ...Option) (*Plan[C], error) {
 }
 
 func newPlan[C Complex](n int, o options) *Plan[C] {
-	create := complexRunners[float64]
 	if sizeOf[C]() == 8 {
-		create = complexRunners[float32]
+		return &Plan[C]{complexRunners[float32](n, o)}
 	}
-	side := shape{n, sizeOf[C]()}
-	return &Plan[C]{newRunners(side, side, o.threads, create(n, o.isa))}
+	return &Plan[C]{complexRunners[float64](n, o)}
 }
 
-func complexRunners[F kernel.Float](n int, isa kernel.ISA) func(threads int) *duplex {
-	tools := toolkitOf[F](isa)
+func complexRunners[F kernel.Float](n int, o options) *runners {
+	tools, side := toolkitOf[F](o.isa), shape{n, 2 * sizeOf[F]()}
 	a, scale := newAlgorithm(tools, n), F(1/float64(n))
-	return func(threads int) *duplex {
+	r := newRunners(side, side, o.threads, func(threads int) *duplex {
 		run := a.newRunner(threads)
 		return &duplex{forward: run, inverse: func(dst, src unsafe.Pointer) {
 			run(dst, src)
 			tools.mirror(numbers[F](dst, n), scale)
 		}}
+	})
+	if s, ok := a.(*strip[F]); ok {
+		r.apart = s.apartRunner()
 	}
+	return r
 }
 
 // Len returns the length of the transform.

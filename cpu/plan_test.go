@@ -2,53 +2,245 @@ package cpu
 
 import (
 	"fmt"
-	"math"
-	"math/cmplx"
-	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
+	"unsafe"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
+	"github.com/spectrum/spectrum/internal/raw"
 )
 
-func on(isa kernel.ISA) Option { return func(o *options) { o.isa = isa } }
-
-func noiseOf[C Complex](n int) []C {
-	random, x := rand.New(rand.NewPCG(uint64(n), 0)), make([]C, n)
-	for i := range x {
-		x[i] = C(complex(random.Float32()-0.5, random.Float32()-0.5))
+// testLengths has every short length, and longer ones of each kind of plan: strips
+// and matrices, ragged and padded, with the general pass, by Rader and by Bluestein.
+func testLengths() []int {
+	lengths, every := []int{128, 243, 256, 257, 512, 625, 1000, 1001, 1009, 1024, 2039, 2431, 4096, 173 * 16, 179 * 4}, 70
+	if !testing.Short() {
+		every = 330
+		lengths = append(lengths, 2048, 8192, 10007, 16807, 173*173, 1<<15, 44100, 48000, 65537, 1<<17, 1<<18, 3*3*3*5*7*11*13)
 	}
-	return x
+	for n := range every {
+		lengths = append(lengths, n+1)
+	}
+	return lengths
 }
 
-func quickErr[C Complex](n int, isa kernel.ISA) float64 {
-	x := noiseOf[C](n)
-	y := make([]C, n)
-	p, _ := NewPlan[C](n, on(isa))
-	p.Forward(y, x)
-	w := newRoots(n)
-	var e, s float64
-	for i := range min(n, 40) {
-		k := i * 7919 % n
-		var sum complex128
-		for j, v := range x {
-			sum += complex128(v) * w.at(j*k%n)
+func TestPlan(t *testing.T) { eachISA(t, testPlan[float32, complex64], testPlan[float64, complex128]) }
+
+func testPlan[F Float, C Complex](t *testing.T, isa kernel.ISA) {
+	for _, n := range testLengths() {
+		plan, err := NewPlan[C](n, on(isa), Threads(3))
+		if err != nil || plan.Len() != n {
+			t.Fatalf("length %d: %v", n, err)
 		}
-		e += math.Pow(cmplx.Abs(sum-complex128(y[k])), 2)
-		s += math.Pow(cmplx.Abs(sum), 2)
+		x := randomFloats[F](2 * n)
+		src := slices.Clone(x)
+		dst, checkFences := fenced[F](t, 2*n)
+		plan.Forward(raw.As[C](dst), raw.As[C](src))
+		if e := sumError(dst, x); !(e < errorBound[F]()) || !slices.Equal(src, x) {
+			t.Errorf("length %d: error %.3g, or the source changed", n, e)
+		}
+		if plan.Forward(raw.As[C](src), raw.As[C](src)); !slices.Equal(src, dst) {
+			t.Errorf("length %d: in place differs", n)
+		}
+		plan.Inverse(raw.As[C](dst), raw.As[C](dst))
+		if e := relativeDistance(dst, x); !(e < 1.5*errorBound[F]()) {
+			t.Errorf("length %d: error %.3g there and back", n, e)
+		}
+		checkFences()
 	}
-	return math.Sqrt(e / s)
 }
 
-func TestQuick(t *testing.T) {
-	for _, isa := range kernel.Available() {
-		bad := 0
-		for n := 1; n < 70000 && bad < 10; n += 1 + n/300*n/30 {
-			a, b := quickErr[complex64](n, isa), quickErr[complex128](n, isa)
-			if !(a < 5e-7 && b < 3e-14) {
-				r := chooseRecipe(toolkitOf[float32](isa), n)
-				t.Error(isa, n, a, b, fmt.Sprint(r.columns, r.rows, r.fused))
-				bad++
+func TestRealPlan(t *testing.T) {
+	eachISA(t, testRealPlan[float32, complex64], testRealPlan[float64, complex128])
+}
+
+func testRealPlan[F Float, C Complex](t *testing.T, isa kernel.ISA) {
+	for _, n := range slices.DeleteFunc(testLengths(), func(n int) bool { return n > 50000 }) {
+		plan, err := NewRealPlan[F, C](n, on(isa))
+		if err != nil || plan.Len() != n {
+			t.Fatalf("length %d: %v", n, err)
+		}
+		x, asComplex := randomFloats[F](n), make([]F, 2*n)
+		for j, v := range x {
+			asComplex[2*j] = v
+		}
+		bins, checkBins := fenced[F](t, 2*plan.Bins())
+		plan.Forward(raw.As[C](bins), x)
+		if e := sumError(bins, asComplex); !(e < errorBound[F]()) || bins[1] != 0 {
+			t.Errorf("length %d: error %.3g, and bin 0 is %v", n, e, bins[:2])
+		}
+		shared := append(slices.Clone(x), 0, 0)[:len(bins)]
+		if plan.Forward(raw.As[C](shared), shared[:n]); !slices.Equal(shared, bins) {
+			t.Errorf("length %d: in place differs", n)
+		}
+		back, checkBack := fenced[F](t, n)
+		bins[1] = 9 // to be ignored
+		plan.Inverse(back, raw.As[C](bins))
+		if e := relativeDistance(back, x); !(e < 1.5*errorBound[F]()) {
+			t.Errorf("length %d: error %.3g there and back", n, e)
+		}
+		if plan.Inverse(shared[:n], raw.As[C](shared)); !slices.Equal(shared[:n], back) {
+			t.Errorf("length %d: the inverse in place differs", n)
+		}
+		checkBins()
+		checkBack()
+	}
+}
+
+// The planner leaves some kernels unused at the lengths above, so this runs each by name.
+func TestEveryPass(t *testing.T) { eachISA(t, testEveryPass[float32], testEveryPass[float64]) }
+
+func testEveryPass[F Float](t *testing.T, isa kernel.ISA) {
+	tools := toolkitOf[F](isa)
+	var recipes []recipe[F]
+	add := func(exists bool, fused bool, columns, rows []int) {
+		if exists && product(columns) >= tools.lanes {
+			recipes = append(recipes, recipe[F]{tools: tools, columns: columns, rows: rows, fused: fused, batch: 3})
+		}
+	}
+	for r := 1; r <= 16; r++ {
+		fft := tools.fft
+		add(fft.First[r] != nil, false, []int{r, 4, 5}, []int{3, 7})
+		add(fft.Middle[r] != nil || r == 11 || r == 13, false, []int{8, r}, []int{r, 4})
+		add(fft.Last[r] != nil, false, []int{3, 7}, []int{5, r})
+		for height, turn := range fft.FirstTurn {
+			add(turn != nil && fft.Plain[r] != nil, true, []int{height}, []int{r, 5})
+			add(turn != nil && fft.PlainLast[r] != nil, true, []int{height}, []int{r})
+		}
+	}
+	for _, r := range recipes {
+		x := randomFloats[F](2 * r.length())
+		dst, checkFences := fenced[F](t, len(x))
+		r.build().newRunner(1)(unsafe.Pointer(&dst[0]), unsafe.Pointer(&x[0]))
+		if e := sumError(dst, x); !(e < errorBound[F]()) {
+			t.Errorf("columns %v and rows %v: error %.3g", r.columns, r.rows, e)
+		}
+		checkFences()
+	}
+}
+
+func TestPlannerPicksTheAlgorithm(t *testing.T) {
+	tools := toolkitOf[float32](kernel.Go)
+	for n, want := range map[int]string{44100: "matrix", 11 * 13 * 64: "matrix", 1009: "rader", 2039: "bluestein", 2 * 1009: "bluestein"} {
+		if got := fmt.Sprintf("%T", newAlgorithm(tools, n)); !strings.Contains(got, want) {
+			t.Errorf("length %d gets %s, want %s", n, got, want)
+		}
+	}
+}
+
+func TestBatchMatchesSingleTransforms(t *testing.T) {
+	for _, c := range []struct{ n, count int }{{100, 0}, {100, 3}, {101, 700}} {
+		n := c.n
+		plan, _ := NewPlan[complex64](n, Threads(3))
+		realPlan, _ := NewRealPlan[float32, complex64](n, Threads(3))
+		x, bins := randomFloats[float32](2*n*c.count), realPlan.Bins()
+		all, half := make([]complex64, n*c.count), make([]complex64, bins*c.count)
+		plan.ForwardBatch(all, raw.As[complex64](x))
+		realPlan.ForwardBatch(half, x[:n*c.count])
+		for i := range c.count {
+			one, oneHalf := make([]complex64, n), make([]complex64, bins)
+			plan.Forward(one, raw.As[complex64](x)[i*n:][:n])
+			realPlan.Forward(oneHalf, x[i*n:][:n])
+			if !slices.Equal(one, all[i*n:][:n]) || !slices.Equal(oneHalf, half[i*bins:][:bins]) {
+				t.Fatalf("signal %d of %d differs", i, c.count)
 			}
 		}
+		back := make([]float32, n*c.count)
+		plan.InverseBatch(all, all)
+		realPlan.InverseBatch(back, half)
+		if relativeDistance(raw.As[float32](all), x) > 1e-6 || relativeDistance(back, x[:len(back)]) > 1e-6 {
+			t.Errorf("%d signals did not come back", c.count)
+		}
+	}
+}
+
+func TestRunningAllocatesNothing(t *testing.T) {
+	for _, n := range []int{7, 128, 1001, 1009, 2039, 1 << 18} {
+		plan, _ := NewPlan[complex64](n, Threads(1))
+		realPlan, _ := NewRealPlan[float32, complex64](n, Threads(1))
+		x, samples := make([]complex64, n), make([]float32, n)
+		allocations := testing.AllocsPerRun(2, func() {
+			plan.Forward(x, x)
+			plan.Inverse(x, x)
+			plan.ForwardBatch(x, x)
+			realPlan.Forward(x[:n/2+1], samples)
+			realPlan.Inverse(samples, x[:n/2+1])
+		})
+		if allocations != 0 {
+			t.Errorf("length %d: %v allocations", n, allocations)
+		}
+	}
+}
+
+func TestOnePlanServesManyGoroutines(t *testing.T) {
+	for _, n := range []int{128, 1001, 2039} {
+		plan, _ := NewPlan[complex64](n)
+		var group sync.WaitGroup
+		for i := range 4 {
+			x := raw.As[complex64](randomFloats[float32](2*n + 2*i))[:n]
+			want := make([]complex64, n)
+			plan.Forward(want, x)
+			group.Go(func() {
+				got := make([]complex64, n)
+				for range 50 {
+					if plan.Forward(got, x); !slices.Equal(got, want) {
+						t.Errorf("length %d: a result changed", n)
+						return
+					}
+				}
+			})
+		}
+		group.Wait()
+	}
+}
+
+func TestPlansRefuseWhatTheyCannotDo(t *testing.T) {
+	for _, n := range []int{-1, 0, 1<<27 + 1} {
+		if _, err := NewPlan[complex64](n); err == nil {
+			t.Errorf("length %d was accepted", n)
+		}
+	}
+	if _, err := NewRealPlan[float32, complex128](8); err == nil {
+		t.Error("mixed precisions were accepted")
+	}
+	plan, _ := NewPlan[complex64](8)
+	x := make([]complex64, 12)
+	for name, misuse := range map[string]func(){
+		"a short dst":     func() { plan.Forward(x[:7], x[:8]) },
+		"a long src":      func() { plan.Inverse(x[:8], x) },
+		"part of a batch": func() { plan.ForwardBatch(x, x) },
+	} {
+		func() {
+			defer func() {
+				if message, _ := recover().(string); !strings.Contains(message, "needs 8 and 8") {
+					t.Errorf("%s gave the panic %q", name, message)
+				}
+			}()
+			misuse()
+		}()
+	}
+}
+
+func BenchmarkForward(b *testing.B) {
+	for _, n := range []int{128, 1000, 1009, 4096, 10007, 48000, 1 << 20} {
+		plan, _ := NewPlan[complex64](n, Threads(1))
+		dst, src := make([]complex64, n), raw.As[complex64](randomFloats[float32](2*n))
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				plan.Forward(dst, src)
+			}
+		})
+	}
+}
+
+func BenchmarkNewPlan(b *testing.B) {
+	for _, n := range []int{128, 1009, 4096, 10007, 44100, 1 << 17, 1000003, 1 << 22} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				_, _ = NewPlan[complex64](n)
+			}
+		})
 	}
 }

@@ -13,14 +13,14 @@ import (
 // and the transform of all but the first number is a cyclic correlation.
 type rader[F kernel.Float] struct {
 	tools     *toolkit[F]
-	inner     *matrix[F]
+	inner     algorithm
 	powers    []int32 // of the generator
 	exponents []int32 // of 1 to n-1
 	filter    []F
 }
 
-func newRader[F kernel.Float](tools *toolkit[F], n int, inner *matrix[F]) *rader[F] {
-	m, w, g := n-1, newRoots(n), generator(n)
+func newRader[F kernel.Float](tools *toolkit[F], n int, shape recipe[F]) *rader[F] {
+	inner, m, w, g := shape.build(), n-1, newRoots(n), generator(n)
 	r := &rader[F]{tools, inner, make([]int32, m), make([]int32, m), aligned[F](2 * m)}
 	scale, power := 1/float64(m), 1
 	for t := range m {

@@ -74,12 +74,12 @@ func newRealTransform[F kernel.Float](tools *toolkit[F], n int) *realTransform[F
 		return &realTransform[F]{tools: tools, n: n, inner: newAlgorithm(tools, n)}
 	}
 	r, w := &realTransform[F]{tools, n, newAlgorithm(tools, n/2), aligned[F](2 * (n / 4))}, newRoots(n)
+	for i := range w.coarse {
+		w.coarse[i] *= -0.5i // which multiplies every root by it
+	}
 	tools.cover(n/4, func(t *toolkit[F], first, cells int) {
 		for c := range cells {
-			putCell(r.twiddles[2*first:], c, t.order, func(i int) complex128 {
-				z := w.at(1 + first + c*t.lanes + i)
-				return complex(imag(z)/2, -real(z)/2)
-			})
+			putRoots(r.twiddles[2*first:], c, t.order, &w, 1+first+c*t.lanes, 1)
 		}
 	})
 	return r

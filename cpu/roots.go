@@ -13,11 +13,12 @@ import (
 type roots struct {
 	coarse, fine []complex128
 	shift        uint
+	n            int
 }
 
 func newRoots(n int) roots {
 	shift := uint(max(0, bits.Len(uint(n))/2-1))
-	r := roots{make([]complex128, n>>shift+1), make([]complex128, 1<<shift), shift}
+	r := roots{make([]complex128, n>>shift+1), make([]complex128, 1<<shift), shift, n}
 	for i := range r.coarse {
 		r.coarse[i] = unitRoot(i<<shift, n)
 	}
@@ -45,11 +46,12 @@ func unitRoot(k, n int) complex128 {
 // put sets complex number i of x.
 func put[F kernel.Float](x []F, i int, z complex128) { x[2*i], x[2*i+1] = F(real(z)), F(imag(z)) }
 
-// putCell sets cell i of x to the numbers value(0), value(1) and so on.
-func putCell[F kernel.Float](x []F, i int, order []int, value func(int) complex128) {
-	re, im := x[2*i*len(order):], x[(2*i+1)*len(order):]
+// putRoots sets cell i of x to roots first, first+step and so on. Past root n it
+// repeats that one.
+func putRoots[F kernel.Float](x []F, i int, order []int, w *roots, first, step int) {
+	re, im := x[2*i*len(order):][:len(order)], x[(2*i+1)*len(order):][:len(order)]
 	for lane, which := range order {
-		z := value(which)
+		z := w.at(min(first+which*step, w.n))
 		re[lane], im[lane] = F(real(z)), F(imag(z))
 	}
 }

@@ -27,6 +27,10 @@ type runners struct {
 	shapes [2]shape // of the source, by direction
 	single *pool[duplex]
 	teams  func() *pool[team]
+
+	// apart, if set, is a forward runner for slices that do not overlap. It has no
+	// buffers, so any number of goroutines can use it.
+	apart runner
 }
 
 func newRunners(signal, spectrum shape, threads int, create func(threads int) *duplex) *runners {
@@ -40,6 +44,10 @@ func newRunners(signal, spectrum shape, threads int, create func(threads int) *d
 func (r *runners) one(d direction, dst, src unsafe.Pointer, dstLength, srcLength int) {
 	if dstLength != r.shapes[1-d].length || srcLength != r.shapes[d].length {
 		panic(r.wrongLengths(d, dstLength, srcLength, ""))
+	}
+	if r.apart != nil && d == forward && dst != src {
+		r.apart(dst, src)
+		return
 	}
 	run := r.single.get()
 	run[d](dst, src)

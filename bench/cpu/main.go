@@ -1,7 +1,7 @@
 //go:build cgo && linux
 
 // Command cpu times package cpu beside FFTW and MKL, and prints Markdown tables.
-// bench/cpu.sh finds the libraries and runs it.
+// The script named run finds the libraries and runs it.
 package main
 
 import (

@@ -3,6 +3,7 @@
 // FFTW and MKL behind one interface. Both are loaded at run time, so that this
 // builds without either. The constants are those of fftw3.h and mkl_dfti.h.
 
+#define _GNU_SOURCE
 #include "peers.h"
 
 #include <dlfcn.h>
@@ -27,7 +28,8 @@ static void *fftw_symbol(void *library, int wide, const char *name) {
 }
 
 int peer_fftw(peer *p, const char *path, const char *wisdom, int n, int wide, int real) {
-	void *library = dlopen(path, RTLD_NOW);
+	// MKL exports FFTW's names too, and FFTW must not call those.
+	void *library = dlopen(path, RTLD_NOW | RTLD_DEEPBIND);
 	if (!library) return 0;
 	int (*load)(const char *) = fftw_symbol(library, wide, "import_wisdom_from_filename");
 	int (*save)(const char *) = fftw_symbol(library, wide, "export_wisdom_to_filename");

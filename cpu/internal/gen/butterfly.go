@@ -7,6 +7,8 @@ import (
 )
 
 // A cell is a vector of complex numbers, with the two parts in separate registers.
+// If im is nil, re instead holds half as many numbers, packed as in memory. Only
+// sums work on those.
 type cell struct{ re, im *ir.Vec }
 
 // A term is an input of a butterfly: x, times w if that is set.
@@ -18,8 +20,8 @@ type term struct {
 // arithmetic adds complex operations to a kernel.
 type arithmetic struct{ *ir.Kernel }
 
-func (k arithmetic) add(a, b cell) cell { return cell{k.Add(a.re, b.re), k.Add(a.im, b.im)} }
-func (k arithmetic) sub(a, b cell) cell { return cell{k.Sub(a.re, b.re), k.Sub(a.im, b.im)} }
+func (k arithmetic) add(a, b cell) cell { return k.plus(a, 1, b) }
+func (k arithmetic) sub(a, b cell) cell { return k.plus(a, -1, b) }
 
 func (k arithmetic) mul(a, w cell) cell {
 	re, im := k.Mul(a.re, w.re), k.Mul(a.re, w.im)
@@ -32,9 +34,11 @@ func (k arithmetic) mulAdd(sum, a, w cell) cell {
 	return cell{k.NegMulAdd(a.im, w.im, re), k.MulAdd(a.im, w.re, im)}
 }
 
+// tolerance tells the constants that are really 0 or ±1.
+const tolerance = 1e-12
+
 // axpy returns y + a*x.
 func (k arithmetic) axpy(y *ir.Vec, a float64, x *ir.Vec) *ir.Vec {
-	const tolerance = 1e-12
 	switch {
 	case math.Abs(a) < tolerance:
 		return y
@@ -48,13 +52,25 @@ func (k arithmetic) axpy(y *ir.Vec, a float64, x *ir.Vec) *ir.Vec {
 	return k.MulAdd(x, k.Const(a), y)
 }
 
-// plus returns y + a*x, and plusI returns y + i*a*x.
+// plus returns y + a*x.
 func (k arithmetic) plus(y cell, a float64, x cell) cell {
+	if x.im == nil {
+		return cell{re: k.axpy(y.re, a, x.re)}
+	}
 	return cell{k.axpy(y.re, a, x.re), k.axpy(y.im, a, x.im)}
 }
 
+// plusI returns y + i*a*x.
 func (k arithmetic) plusI(y cell, a float64, x cell) cell {
-	return cell{k.axpy(y.re, -a, x.im), k.axpy(y.im, a, x.re)}
+	switch {
+	case x.im != nil:
+		return cell{k.axpy(y.re, -a, x.im), k.axpy(y.im, a, x.re)}
+	case math.Abs(a) < tolerance:
+		return y
+	case a < 0:
+		return cell{re: k.NegMulAdd(k.SwapPairs(x.re), k.Alternating(a, -a), y.re)}
+	}
+	return cell{re: k.MulAdd(k.SwapPairs(x.re), k.Alternating(-a, a), y.re)}
 }
 
 func (k arithmetic) value(t term) cell {
@@ -64,10 +80,11 @@ func (k arithmetic) value(t term) cell {
 	return k.mul(t.x, *t.w)
 }
 
-// pair returns a+b and a-b. With a twiddle on b, x86 finds a-b as 2a-(a+b), which
-// takes six instructions in all instead of eight.
+// pair returns a+b and a-b. With a twiddle on b, AVX-512 finds a-b as 2a-(a+b),
+// which takes six instructions in all instead of eight. The others have more
+// ports than that longer chain can fill.
 func (k arithmetic) pair(a cell, b term) (sum, difference cell) {
-	if b.w == nil || !k.X86() {
+	if b.w == nil || k.ISA != ir.AVX512 {
 		x := k.value(b)
 		return k.add(a, x), k.sub(a, x)
 	}

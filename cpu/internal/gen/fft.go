@@ -9,6 +9,10 @@ import (
 // A form says what a pass does around its butterflies.
 type form struct{ unzip, twiddle, zip bool }
 
+const firstTurnDoc = `is First and then Turn. It writes each of Lanes columns as radix/Lanes
+cells. On AVX-512 it takes only Lanes/2 columns, and has a cell of twiddles for each
+cell that it writes.`
+
 func fftFamily() ir.Family {
 	funcs := []ir.Func{
 		{Name: "Turn", Doc: "twiddles Lanes cells, all but the first, by cells and transposes them.", Describe: turn},
@@ -29,9 +33,11 @@ func fftFamily() ir.Family {
 	passes("Last", "is PlainLast with a twiddle on each input but the first.", form{twiddle: true, zip: true}, 2, 3, 4, 5, 6, 7, 8, 10, 16)
 	for _, r := range []int{4, 8, 16} {
 		funcs = append(funcs, ir.Func{
-			Name: "FirstTurn", Doc: "is First and then Turn, with squares of Lanes cells dstStride apart.", Index: r,
+			Name: "FirstTurn", Doc: firstTurnDoc, Index: r,
 			Describe: func(k *ir.Kernel) { firstTurn(k, r) },
-			Only:     func(t ir.Target) bool { return r >= t.Lanes && r <= 4*t.Lanes },
+			Only: func(t ir.Target) bool {
+				return t.ISA != ir.Go && r >= t.Lanes && r <= 2*t.Lanes || t.Lanes == 2 && r == 8
+			},
 		})
 	}
 	return ir.Family{Name: "FFT", Funcs: funcs, Doc: `holds the passes of a transform, by radix. A cell is Lanes real parts and
@@ -70,12 +76,13 @@ func (p pass) eachStep(body func(dst, src func(leg int) ir.Addr, twiddles *ir.In
 		src := p.legs(p.place(p.src, stepSrc), p.srcStride, srcTriple)
 		twiddles := p.place(p.twiddles, stepTwiddles)
 		var dst func(int) ir.Addr
-		body(func(leg int) ir.Addr {
+		lateDst := func(leg int) ir.Addr {
 			if dst == nil { // as late as possible, to spare a register
 				dst = p.legs(p.place(p.dst, stepDst), p.dstStride, dstTriple)
 			}
 			return dst(leg)
-		}, src, twiddles)
+		}
+		p.Interleave(func() { body(lateDst, src, twiddles) })
 		p.Advance(p.steps, stepSize)
 	})
 }
@@ -166,9 +173,9 @@ func (k arithmetic) twiddled(q int, x cell, twiddles *ir.Int) cell {
 	return k.mul(x, k.load(twiddles.At(2*k.Lanes*(q-1))))
 }
 
-// storeTransposed writes the columns of a square as consecutive cells. Lanes are
-// in unzipped order before and after.
-func (k arithmetic) storeTransposed(a ir.Addr, rows []cell) {
+// storeTransposed writes the columns of a square as cells pitch floats apart. Lanes
+// are in unzipped order before and after.
+func (k arithmetic) storeTransposed(a ir.Addr, pitch int, rows []cell) {
 	order := k.Order()
 	var parts [2][]*ir.Vec
 	for _, row := range order {
@@ -176,7 +183,7 @@ func (k arithmetic) storeTransposed(a ir.Addr, rows []cell) {
 	}
 	for i, part := range parts {
 		for lane, column := range k.Transpose(part) {
-			k.Store(a.Plus((2*order[lane]+i)*k.Lanes), column)
+			k.Store(a.Plus(order[lane]*pitch+i*k.Lanes), column)
 		}
 	}
 }
@@ -188,18 +195,43 @@ func turn(k *ir.Kernel) {
 		for q := range rows {
 			rows[q] = p.twiddled(q, p.load(src(0).Plus(2*k.Lanes*q)), twiddles)
 		}
-		p.storeTransposed(dst(0), rows)
+		p.storeTransposed(dst(0), 2*k.Lanes, rows)
 	})
 }
 
 func firstTurn(k *ir.Kernel, radix int) {
+	if k.ISA == ir.AVX512 {
+		packedFirstTurn(k, radix)
+		return
+	}
 	p := newPass(k)
 	p.eachStep(func(dst, src func(int) ir.Addr, twiddles *ir.Int) {
 		rows := make([]cell, radix)
 		p.dft(radix, func(j int) term { return term{x: p.unzip(p.load(src(j)))} },
 			func(q int, x cell) { rows[q] = p.twiddled(q, x, twiddles) })
-		for square := range radix / k.Lanes {
-			p.storeTransposed(dst(square), rows[square*k.Lanes:])
+		for row := 0; row < radix; row += k.Lanes {
+			p.storeTransposed(dst(0).Plus(2*row), 2*radix, rows[row:])
+		}
+	})
+}
+
+// packedFirstTurn leaves its numbers packed, since transposing them as plain floats
+// separates their parts for nothing. It needs half the registers, but has longer
+// chains, which makes it the slower form on AVX2.
+func packedFirstTurn(k *ir.Kernel, radix int) {
+	p := newPass(k)
+	p.eachStep(func(dst, src func(int) ir.Addr, twiddles *ir.Int) {
+		rows := p.collect(radix, func(j int) term { return term{x: cell{re: k.Load(src(j))}} })
+		for first := 0; first < radix; first += k.Lanes {
+			var floats []*ir.Vec
+			for _, row := range k.Order() {
+				floats = append(floats, rows[first+row].re)
+			}
+			floats = k.Transpose(floats)
+			for column := range k.Lanes / 2 {
+				at := 2 * (column*radix + first)
+				p.store(dst(0).Plus(at), p.mul(cell{floats[2*column], floats[2*column+1]}, p.load(twiddles.At(at))))
+			}
 		}
 	})
 }

@@ -11,31 +11,33 @@ type FFT[F Float] struct {
 	Lanes int // floats in a vector
 
 	// Turn twiddles Lanes cells, all but the first, by cells and transposes them.
-	Turn func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	Turn func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 
 	// Prime is Middle for any odd radix 2*half+1, in loops. It makes outputs q and q+1
 	// and their mirrors together, rounds times. For each round and each j from 1 to half,
 	// roots holds roots j*q and j*(q+1). Twiddles are in the order of legs 1, radix-1, 2,
 	// radix-2 and so on. Spare has room for a butterfly's cells.
-	Prime func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int, roots unsafe.Pointer, spare unsafe.Pointer, half int, rounds int)
+	Prime func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int)
 
 	// First reads complex numbers and writes cells.
-	First [17]func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	First [17]func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 
 	// Plain reads and writes cells.
-	Plain [17]func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	Plain [17]func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 
 	// Middle is Plain with a twiddle on each input but the first.
-	Middle [17]func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	Middle [17]func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 
 	// PlainLast reads cells and writes complex numbers.
-	PlainLast [17]func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	PlainLast [17]func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 
 	// Last is PlainLast with a twiddle on each input but the first.
-	Last [17]func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	Last [17]func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 
-	// FirstTurn is First and then Turn, with squares of Lanes cells dstStride apart.
-	FirstTurn [17]func(steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int)
+	// FirstTurn is First and then Turn. It writes each of Lanes columns as radix/Lanes
+	// cells. On AVX-512 it takes only Lanes/2 columns, and has a cell of twiddles for each
+	// cell that it writes.
+	FirstTurn [17]func(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 }
 
 // NewFFT returns the kernels of an instruction set that this machine has.
@@ -74,11 +76,10 @@ func NewFFT[F Float](isa ISA) *FFT[F] {
 	s.Last[6] = fftLast6[F]
 	s.Last[7] = fftLast7[F]
 	s.Last[8] = fftLast8[F]
-	s.FirstTurn[4] = fftFirstTurn4[F]
 	return s
 }
 
-func fftTurn[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftTurn[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -96,7 +97,7 @@ func fftTurn[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Poi
 	}
 }
 
-func fftPrime[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int, roots unsafe.Pointer, spare unsafe.Pointer, half int, rounds int) {
+func fftPrime[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int) {
 	i1 := 0
 	i12 := count
 	for range i12 {
@@ -231,7 +232,7 @@ func fftPrime[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftFirst1[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst1[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -249,7 +250,7 @@ func fftFirst1[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftFirst3[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst3[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -289,7 +290,7 @@ func fftFirst3[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftFirst4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst4[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -339,7 +340,7 @@ func fftFirst4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftFirst5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst5[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -409,7 +410,7 @@ func fftFirst5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftFirst6[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst6[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -489,7 +490,7 @@ func fftFirst6[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftFirst7[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst7[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -597,7 +598,7 @@ func fftFirst7[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftFirst8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftFirst8[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -701,7 +702,7 @@ func fftFirst8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftPlain4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftPlain4[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -751,7 +752,7 @@ func fftPlain4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftPlain5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftPlain5[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -821,7 +822,7 @@ func fftPlain5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftPlain8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftPlain8[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -925,7 +926,7 @@ func fftPlain8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.P
 	}
 }
 
-func fftMiddle2[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle2[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -962,7 +963,7 @@ func fftMiddle2[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftMiddle3[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle3[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1017,7 +1018,7 @@ func fftMiddle3[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftMiddle4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle4[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1088,7 +1089,7 @@ func fftMiddle4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftMiddle5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle5[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1185,7 +1186,7 @@ func fftMiddle5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftMiddle6[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle6[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1298,7 +1299,7 @@ func fftMiddle6[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftMiddle7[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle7[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1445,7 +1446,7 @@ func fftMiddle7[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftMiddle8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftMiddle8[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1594,7 +1595,7 @@ func fftMiddle8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.
 	}
 }
 
-func fftPlainLast1[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftPlainLast1[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1612,7 +1613,7 @@ func fftPlainLast1[F Float](steps *Step, count int, dst unsafe.Pointer, src unsa
 	}
 }
 
-func fftPlainLast4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftPlainLast4[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1662,7 +1663,7 @@ func fftPlainLast4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsa
 	}
 }
 
-func fftPlainLast8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftPlainLast8[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1766,7 +1767,7 @@ func fftPlainLast8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsa
 	}
 }
 
-func fftLast2[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast2[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1803,7 +1804,7 @@ func fftLast2[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftLast3[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast3[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1858,7 +1859,7 @@ func fftLast3[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftLast4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast4[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -1929,7 +1930,7 @@ func fftLast4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftLast5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast5[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -2026,7 +2027,7 @@ func fftLast5[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftLast6[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast6[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -2139,7 +2140,7 @@ func fftLast6[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftLast7[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast7[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -2286,7 +2287,7 @@ func fftLast7[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 	}
 }
 
-func fftLast8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
+func fftLast8[F Float](steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int) {
 	i1 := 0
 	i3 := 0
 	i4 := 0
@@ -2431,77 +2432,6 @@ func fftLast8[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Po
 		v129 := v56 + v125*F(0.7071067811865476)
 		*at[F](dst, i121+i8*2) = v128
 		*at[F](dst, i121+i8*2+1*sizeOf[F]()) = v129
-		i1 = i1 + 12
-	}
-}
-
-func fftFirstTurn4[F Float](steps *Step, count int, dst unsafe.Pointer, src unsafe.Pointer, twiddles unsafe.Pointer, dstStride int, srcStride int) {
-	i1 := 0
-	i3 := 0
-	i4 := 0
-	i5 := 0
-	i6 := dstStride
-	i7 := srcStride
-	i8 := i6 + i6*2
-	i9 := i7 + i7*2
-	i10 := count
-	for range i10 {
-		i11 := int(*at[int32](unsafe.Pointer(steps), i1+4))
-		i12 := i4 + i11*8
-		i13 := int(*at[int32](unsafe.Pointer(steps), i1+8))
-		i14 := i5 + i13*8
-		v15 := *at[F](src, i12)
-		v16 := *at[F](src, i12+1*sizeOf[F]())
-		v17 := *at[F](src, i12+i7*2)
-		v18 := *at[F](src, i12+i7*2+1*sizeOf[F]())
-		v19 := v15 + v17
-		v20 := v16 + v18
-		v21 := v15 - v17
-		v22 := v16 - v18
-		v23 := *at[F](src, i12+i7*1)
-		v24 := *at[F](src, i12+i7*1+1*sizeOf[F]())
-		v25 := *at[F](src, i12+i9*1)
-		v26 := *at[F](src, i12+i9*1+1*sizeOf[F]())
-		v27 := v23 + v25
-		v28 := v24 + v26
-		v29 := v23 - v25
-		v30 := v24 - v26
-		v31 := v19 + v27
-		v32 := v20 + v28
-		v33 := v19 - v27
-		v34 := v20 - v28
-		v35 := *at[F](twiddles, i14+2*sizeOf[F]())
-		v36 := *at[F](twiddles, i14+3*sizeOf[F]())
-		v37 := v33 * v35
-		v38 := v33 * v36
-		v39 := v37 - v34*v36
-		v40 := v38 + v34*v35
-		v41 := v21 + v30
-		v42 := v22 - v29
-		v43 := *at[F](twiddles, i14)
-		v44 := *at[F](twiddles, i14+1*sizeOf[F]())
-		v45 := v41 * v43
-		v46 := v41 * v44
-		v47 := v45 - v42*v44
-		v48 := v46 + v42*v43
-		v49 := v21 - v30
-		v50 := v22 + v29
-		v51 := *at[F](twiddles, i14+4*sizeOf[F]())
-		v52 := *at[F](twiddles, i14+5*sizeOf[F]())
-		v53 := v49 * v51
-		v54 := v49 * v52
-		v55 := v53 - v50*v52
-		v56 := v54 + v50*v51
-		i57 := int(*at[int32](unsafe.Pointer(steps), i1))
-		i58 := i3 + i57*8
-		*at[F](dst, i58) = v31
-		*at[F](dst, i58+1*sizeOf[F]()) = v32
-		*at[F](dst, i58+i6*1) = v47
-		*at[F](dst, i58+i6*1+1*sizeOf[F]()) = v48
-		*at[F](dst, i58+i6*2) = v39
-		*at[F](dst, i58+i6*2+1*sizeOf[F]()) = v40
-		*at[F](dst, i58+i8*1) = v55
-		*at[F](dst, i58+i8*1+1*sizeOf[F]()) = v56
 		i1 = i1 + 12
 	}
 }

@@ -9,20 +9,20 @@ type Samples[F Float] struct {
 	Lanes int // floats in a vector
 
 	// Add sets dst to a+b.
-	Add func(dst *F, a *F, b *F, vectors int)
+	Add func(dst, a, b *F, vectors int)
 
 	// Max sets dst to the greater of a and b, or to NaN if b is NaN or a is not finite.
-	Max func(dst *F, a *F, b *F, vectors int)
+	Max func(dst, a, b *F, vectors int)
 
 	// Peak sets the vector at dst to the greatest value in each lane of src, or 0.
-	Peak func(dst *F, src *F, vectors int)
+	Peak func(dst, src *F, vectors int)
 
 	// Window sets dst to (x-zero)*window for numbers x of a signal.Encoding.
 	// It may read 16 bytes past them.
 	Window [8]func(dst *F, src *byte, window *F, vectors int, zero F)
 
 	// WindowPair is Window for two interleaved channels.
-	WindowPair [8]func(first *F, second *F, src *byte, window *F, vectors int, zero F)
+	WindowPair [8]func(first, second *F, src *byte, window *F, vectors int, zero F)
 
 	// Scale sets dst to x*by for floats x of a signal.Encoding, in float64 only.
 	// It may read 16 bytes past them.
@@ -76,7 +76,7 @@ func NewSamples[F Float](isa ISA) *Samples[F] {
 	return s
 }
 
-func samplesAdd[F Float](dst *F, a *F, b *F, vectors int) {
+func samplesAdd[F Float](dst, a, b *F, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -92,7 +92,7 @@ func samplesAdd[F Float](dst *F, a *F, b *F, vectors int) {
 	}
 }
 
-func samplesMax[F Float](dst *F, a *F, b *F, vectors int) {
+func samplesMax[F Float](dst, a, b *F, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -109,7 +109,7 @@ func samplesMax[F Float](dst *F, a *F, b *F, vectors int) {
 	}
 }
 
-func samplesPeak[F Float](dst *F, src *F, vectors int) {
+func samplesPeak[F Float](dst, src *F, vectors int) {
 	i1 := 0
 	i2 := 0
 	v4 := F(0)
@@ -140,7 +140,7 @@ func samplesWindow1[F Float](dst *F, src *byte, window *F, vectors int, zero F) 
 	}
 }
 
-func samplesWindowPair1[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair1[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -182,7 +182,7 @@ func samplesWindow2[F Float](dst *F, src *byte, window *F, vectors int, zero F) 
 	}
 }
 
-func samplesWindowPair2[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair2[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -224,7 +224,7 @@ func samplesWindow3[F Float](dst *F, src *byte, window *F, vectors int, zero F) 
 	}
 }
 
-func samplesWindowPair3[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair3[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -266,7 +266,7 @@ func samplesWindow4[F Float](dst *F, src *byte, window *F, vectors int, zero F) 
 	}
 }
 
-func samplesWindowPair4[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair4[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -308,7 +308,7 @@ func samplesWindow5[F Float](dst *F, src *byte, window *F, vectors int, zero F) 
 	}
 }
 
-func samplesWindowPair5[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair5[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -368,7 +368,7 @@ func samplesWindow6F64[F Float](dst *F, src *byte, window *F, vectors int, zero 
 	}
 }
 
-func samplesWindowPair6F32[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair6F32[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -392,7 +392,7 @@ func samplesWindowPair6F32[F Float](first *F, second *F, src *byte, window *F, v
 	}
 }
 
-func samplesWindowPair6F64[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair6F64[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -448,7 +448,7 @@ func samplesWindow7F64[F Float](dst *F, src *byte, window *F, vectors int, zero 
 	}
 }
 
-func samplesWindowPair7F64[F Float](first *F, second *F, src *byte, window *F, vectors int, zero F) {
+func samplesWindowPair7F64[F Float](first, second *F, src *byte, window *F, vectors int, zero F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0

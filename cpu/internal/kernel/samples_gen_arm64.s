@@ -5,22 +5,22 @@
 #include "textflag.h"
 
 #define FADD_S(d, n, m) WORD $(0x4e20d400 | (m<<16) | (n<<5) | d)
+#define FADD_D(d, n, m) WORD $(0x4e60d400 | (m<<16) | (n<<5) | d)
 #define FMAX_S(d, n, m) WORD $(0x4e20f400 | (m<<16) | (n<<5) | d)
 #define FMLA_S(d, n, m) WORD $(0x4e20cc00 | (m<<16) | (n<<5) | d)
+#define FMAX_D(d, n, m) WORD $(0x4e60f400 | (m<<16) | (n<<5) | d)
+#define FMLA_D(d, n, m) WORD $(0x4e60cc00 | (m<<16) | (n<<5) | d)
 #define SCVTF_S(d, n) WORD $(0x4e21d800 | (n<<5) | d)
 #define FSUB_S(d, n, m) WORD $(0x4ea0d400 | (m<<16) | (n<<5) | d)
 #define FMUL_S(d, n, m) WORD $(0x6e20dc00 | (m<<16) | (n<<5) | d)
-#define SSHR24_S(d, n) WORD $(0x4f280400 | (n<<5) | d)
-#define SSHR16_S(d, n) WORD $(0x4f300400 | (n<<5) | d)
-#define SSHR8_S(d, n) WORD $(0x4f380400 | (n<<5) | d)
-#define FADD_D(d, n, m) WORD $(0x4e60d400 | (m<<16) | (n<<5) | d)
-#define FMAX_D(d, n, m) WORD $(0x4e60f400 | (m<<16) | (n<<5) | d)
-#define FMLA_D(d, n, m) WORD $(0x4e60cc00 | (m<<16) | (n<<5) | d)
 #define SCVTF_D(d, n) WORD $(0x4e61d800 | (n<<5) | d)
 #define FSUB_D(d, n, m) WORD $(0x4ee0d400 | (m<<16) | (n<<5) | d)
 #define FMUL_D(d, n, m) WORD $(0x6e60dc00 | (m<<16) | (n<<5) | d)
+#define SSHR24_S(d, n) WORD $(0x4f280400 | (n<<5) | d)
 #define SSHR56_D(d, n) WORD $(0x4f480400 | (n<<5) | d)
+#define SSHR16_S(d, n) WORD $(0x4f300400 | (n<<5) | d)
 #define SSHR48_D(d, n) WORD $(0x4f500400 | (n<<5) | d)
+#define SSHR8_S(d, n) WORD $(0x4f380400 | (n<<5) | d)
 #define SSHR40_D(d, n) WORD $(0x4f580400 | (n<<5) | d)
 #define SSHR32_D(d, n) WORD $(0x4f600400 | (n<<5) | d)
 #define FCVTL(d, n) WORD $(0xe617800 | (n<<5) | d)
@@ -29,330 +29,253 @@
 SPLAT(0, 0x0)
 DATA k<>+16(SB)/8, $0x180808000808080
 DATA k<>+24(SB)/8, $0x380808002808080
-DATA k<>+32(SB)/8, $0x302808001008080
-DATA k<>+40(SB)/8, $0x706808005048080
-DATA k<>+48(SB)/8, $0x504038002010080
-DATA k<>+56(SB)/8, $0xb0a098008070680
-DATA k<>+64(SB)/8, $0x80808080808080
-DATA k<>+72(SB)/8, $0x180808080808080
-DATA k<>+80(SB)/8, $0x100808080808080
-DATA k<>+88(SB)/8, $0x302808080808080
+DATA k<>+32(SB)/8, $0x80808080808080
+DATA k<>+40(SB)/8, $0x180808080808080
+DATA k<>+48(SB)/8, $0x302808001008080
+DATA k<>+56(SB)/8, $0x706808005048080
+DATA k<>+64(SB)/8, $0x100808080808080
+DATA k<>+72(SB)/8, $0x302808080808080
+DATA k<>+80(SB)/8, $0x504038002010080
+DATA k<>+88(SB)/8, $0xb0a098008070680
 DATA k<>+96(SB)/8, $0x201008080808080
 DATA k<>+104(SB)/8, $0x504038080808080
 DATA k<>+112(SB)/8, $0x302010080808080
 DATA k<>+120(SB)/8, $0x706050480808080
 GLOBL k<>(SB), RODATA|NOPTR, $128
 
-TEXT ·samplesAddNEONF32(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	FADD_S(0, 0, 1)
-	FMOVQ F0, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
+#define samplesAddNEON \
+	MOVD dst+0(FP), R0 \
+	MOVD a+8(FP), R1 \
+	MOVD b+16(FP), R2 \
+	MOVD vectors+24(FP), R3 \
+	CMP $0, R3; BLE done5 \
+	loop5: \
+	FMOVQ 0(R1), F0; FMOVQ 0(R2), F1; FADD_x(0, 0, 1); FMOVQ F0, 0(R0); ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R2, R2 \
+	SUBS $1, R3; BNE loop5 \
+	done5: \
 	RET
+
+#define samplesMaxNEON \
+	MOVD $k<>(SB), R25 \
+	MOVD dst+0(FP), R0 \
+	MOVD a+8(FP), R1 \
+	MOVD b+16(FP), R2 \
+	MOVD vectors+24(FP), R3 \
+	FMOVQ 0(R25), F0; CMP $0, R3; BLE done5 \
+	loop5: \
+	FMOVQ 0(R1), F1; FMOVQ 0(R2), F2; FMAX_x(2, 1, 2); FMLA_x(2, 1, 0); FMOVQ F2, 0(R0); ADD $16, R0, R0; ADD $16, R1, R1 \
+	ADD $16, R2, R2; SUBS $1, R3; BNE loop5 \
+	done5: \
+	RET
+
+#define samplesPeakNEON \
+	MOVD $k<>(SB), R25 \
+	MOVD dst+0(FP), R0 \
+	MOVD src+8(FP), R1 \
+	FMOVQ 0(R25), F0 \
+	MOVD vectors+16(FP), R2 \
+	CMP $0, R2; BLE done6 \
+	loop6: \
+	FMOVQ 0(R1), F1; FMAX_x(0, 1, 0); ADD $16, R1, R1; SUBS $1, R2; BNE loop6 \
+	done6: \
+	FMOVQ F0, 0(R0); RET
+
+#define samplesWindow1NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD dst+0(FP), R0 \
+	MOVD src+8(FP), R1 \
+	MOVD window+16(FP), R2 \
+	FMOVx zero+32(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+24(FP), R3 \
+	CMP $0, R3; BLE done6 \
+	loop6: \
+	FMOVQ 0(R1), F1; FMOVQ N16_32(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; VUSHR $N24_56, V1.S4_D2, V1.S4_D2; SCVTF_x(1, 1) \
+	FSUB_x(1, 1, 0); FMOVQ 0(R2), F2; FMUL_x(1, 1, 2); FMOVQ F1, 0(R0); ADD $N4_2, R1, R1; ADD $16, R0, R0; ADD $16, R2, R2 \
+	SUBS $1, R3; BNE loop6 \
+	done6: \
+	RET
+
+#define samplesWindowPair1NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD first+0(FP), R0 \
+	MOVD second+8(FP), R1 \
+	MOVD src+16(FP), R2 \
+	MOVD window+24(FP), R3 \
+	FMOVx zero+40(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+32(FP), R4 \
+	CMP $0, R4; BLE done7 \
+	loop7: \
+	FMOVQ 0(R2), F1; FMOVQ N16_32(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; VUSHR $N24_56, V1.S4_D2, V1.S4_D2; SCVTF_x(1, 1) \
+	FMOVQ N4_2(R2), F2; FMOVQ N16_32(R25), F31; VTBL V31.B16, [V2.B16], V2.B16; VUSHR $N24_56, V2.S4_D2, V2.S4_D2 \
+	SCVTF_x(2, 2); VUZP1 V2.S4_D2, V1.S4_D2, V3.S4_D2; VUZP2 V2.S4_D2, V1.S4_D2, V1.S4_D2; FMOVQ 0(R3), F2; FSUB_x(3, 3, 0) \
+	FMUL_x(3, 3, 2); FMOVQ F3, 0(R0); FSUB_x(1, 1, 0); FMUL_x(1, 1, 2); FMOVQ F1, 0(R1); ADD $N8_4, R2, R2; ADD $16, R0, R0 \
+	ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R4; BNE loop7 \
+	done7: \
+	RET
+
+#define samplesWindow2NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD dst+0(FP), R0 \
+	MOVD src+8(FP), R1 \
+	MOVD window+16(FP), R2 \
+	FMOVx zero+32(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+24(FP), R3 \
+	CMP $0, R3; BLE done6 \
+	loop6: \
+	FMOVQ 0(R1), F1; FMOVQ N16_32(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR24_S_SSHR56_D(1, 1); SCVTF_x(1, 1) \
+	FSUB_x(1, 1, 0); FMOVQ 0(R2), F2; FMUL_x(1, 1, 2); FMOVQ F1, 0(R0); ADD $N4_2, R1, R1; ADD $16, R0, R0; ADD $16, R2, R2 \
+	SUBS $1, R3; BNE loop6 \
+	done6: \
+	RET
+
+#define samplesWindowPair2NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD first+0(FP), R0 \
+	MOVD second+8(FP), R1 \
+	MOVD src+16(FP), R2 \
+	MOVD window+24(FP), R3 \
+	FMOVx zero+40(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+32(FP), R4 \
+	CMP $0, R4; BLE done7 \
+	loop7: \
+	FMOVQ 0(R2), F1; FMOVQ N16_32(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR24_S_SSHR56_D(1, 1); SCVTF_x(1, 1) \
+	FMOVQ N4_2(R2), F2; FMOVQ N16_32(R25), F31; VTBL V31.B16, [V2.B16], V2.B16; SSHR24_S_SSHR56_D(2, 2); SCVTF_x(2, 2) \
+	VUZP1 V2.S4_D2, V1.S4_D2, V3.S4_D2; VUZP2 V2.S4_D2, V1.S4_D2, V1.S4_D2; FMOVQ 0(R3), F2; FSUB_x(3, 3, 0); FMUL_x(3, 3, 2) \
+	FMOVQ F3, 0(R0); FSUB_x(1, 1, 0); FMUL_x(1, 1, 2); FMOVQ F1, 0(R1); ADD $N8_4, R2, R2; ADD $16, R0, R0; ADD $16, R1, R1 \
+	ADD $16, R3, R3; SUBS $1, R4; BNE loop7 \
+	done7: \
+	RET
+
+#define samplesWindow3NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD dst+0(FP), R0 \
+	MOVD src+8(FP), R1 \
+	MOVD window+16(FP), R2 \
+	FMOVx zero+32(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+24(FP), R3 \
+	CMP $0, R3; BLE done6 \
+	loop6: \
+	FMOVQ 0(R1), F1; FMOVQ N48_64(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR16_S_SSHR48_D(1, 1); SCVTF_x(1, 1) \
+	FSUB_x(1, 1, 0); FMOVQ 0(R2), F2; FMUL_x(1, 1, 2); FMOVQ F1, 0(R0); ADD $N8_4, R1, R1; ADD $16, R0, R0; ADD $16, R2, R2 \
+	SUBS $1, R3; BNE loop6 \
+	done6: \
+	RET
+
+#define samplesWindowPair3NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD first+0(FP), R0 \
+	MOVD second+8(FP), R1 \
+	MOVD src+16(FP), R2 \
+	MOVD window+24(FP), R3 \
+	FMOVx zero+40(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+32(FP), R4 \
+	CMP $0, R4; BLE done7 \
+	loop7: \
+	FMOVQ 0(R2), F1; FMOVQ N48_64(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR16_S_SSHR48_D(1, 1); SCVTF_x(1, 1) \
+	FMOVQ N8_4(R2), F2; FMOVQ N48_64(R25), F31; VTBL V31.B16, [V2.B16], V2.B16; SSHR16_S_SSHR48_D(2, 2); SCVTF_x(2, 2) \
+	VUZP1 V2.S4_D2, V1.S4_D2, V3.S4_D2; VUZP2 V2.S4_D2, V1.S4_D2, V1.S4_D2; FMOVQ 0(R3), F2; FSUB_x(3, 3, 0); FMUL_x(3, 3, 2) \
+	FMOVQ F3, 0(R0); FSUB_x(1, 1, 0); FMUL_x(1, 1, 2); FMOVQ F1, 0(R1); ADD $N16_8, R2, R2; ADD $16, R0, R0; ADD $16, R1, R1 \
+	ADD $16, R3, R3; SUBS $1, R4; BNE loop7 \
+	done7: \
+	RET
+
+#define samplesWindow4NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD dst+0(FP), R0 \
+	MOVD src+8(FP), R1 \
+	MOVD window+16(FP), R2 \
+	FMOVx zero+32(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+24(FP), R3 \
+	CMP $0, R3; BLE done6 \
+	loop6: \
+	FMOVQ 0(R1), F1; FMOVQ N80_96(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR8_S_SSHR40_D(1, 1); SCVTF_x(1, 1) \
+	FSUB_x(1, 1, 0); FMOVQ 0(R2), F2; FMUL_x(1, 1, 2); FMOVQ F1, 0(R0); ADD $N12_6, R1, R1; ADD $16, R0, R0; ADD $16, R2, R2 \
+	SUBS $1, R3; BNE loop6 \
+	done6: \
+	RET
+
+#define samplesWindowPair4NEON \
+	MOVD $k<>(SB), R25 \
+	MOVD first+0(FP), R0 \
+	MOVD second+8(FP), R1 \
+	MOVD src+16(FP), R2 \
+	MOVD window+24(FP), R3 \
+	FMOVx zero+40(FP), F0 \
+	VDUP V0.x[0], V0.S4_D2 \
+	MOVD vectors+32(FP), R4 \
+	CMP $0, R4; BLE done7 \
+	loop7: \
+	FMOVQ 0(R2), F1; FMOVQ N80_96(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR8_S_SSHR40_D(1, 1); SCVTF_x(1, 1) \
+	FMOVQ N12_6(R2), F2; FMOVQ N80_96(R25), F31; VTBL V31.B16, [V2.B16], V2.B16; SSHR8_S_SSHR40_D(2, 2); SCVTF_x(2, 2) \
+	VUZP1 V2.S4_D2, V1.S4_D2, V3.S4_D2; VUZP2 V2.S4_D2, V1.S4_D2, V1.S4_D2; FMOVQ 0(R3), F2; FSUB_x(3, 3, 0); FMUL_x(3, 3, 2) \
+	FMOVQ F3, 0(R0); FSUB_x(1, 1, 0); FMUL_x(1, 1, 2); FMOVQ F1, 0(R1); ADD $N24_12, R2, R2; ADD $16, R0, R0; ADD $16, R1, R1 \
+	ADD $16, R3, R3; SUBS $1, R4; BNE loop7 \
+	done7: \
+	RET
+
+// float32
+
+#define FADD_x FADD_S
+#define FMAX_x FMAX_S
+#define FMLA_x FMLA_S
+#define FMOVx FMOVS
+#define FMUL_x FMUL_S
+#define FSUB_x FSUB_S
+#define N12_6 12
+#define N16_32 16
+#define N16_8 16
+#define N24_12 24
+#define N24_56 24
+#define N48_64 48
+#define N4_2 4
+#define N80_96 80
+#define N8_4 8
+#define S4_D2 S4
+#define SCVTF_x SCVTF_S
+#define SSHR16_S_SSHR48_D SSHR16_S
+#define SSHR24_S_SSHR56_D SSHR24_S
+#define SSHR8_S_SSHR40_D SSHR8_S
+#define x S
+
+TEXT ·samplesAddNEONF32(SB), NOSPLIT, $0-32
+	samplesAddNEON
 
 TEXT ·samplesMaxNEONF32(SB), NOSPLIT, $0-32
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD vectors+24(FP), R3
-	FMOVQ 0(R25), F0
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R2), F2
-	FMAX_S(2, 1, 2)
-	FMLA_S(2, 1, 0)
-	FMOVQ F2, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
-	RET
+	samplesMaxNEON
 
 TEXT ·samplesPeakNEONF32(SB), NOSPLIT, $0-24
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	FMOVQ 0(R25), F0
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMAX_S(0, 1, 0)
-	ADD $16, R1, R1
-	SUBS $1, R2; BNE loop6
-done6:
-	FMOVQ F0, 0(R0)
-	RET
+	samplesPeakNEON
 
 TEXT ·samplesWindow1NEONF32(SB), NOSPLIT, $0-36
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVS zero+32(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 16(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	VUSHR $24, V1.S4, V1.S4
-	SCVTF_S(1, 1)
-	FSUB_S(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $4, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow1NEON
 
 TEXT ·samplesWindowPair1NEONF32(SB), NOSPLIT, $0-44
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVS zero+40(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	VUSHR $24, V1.S4, V1.S4
-	SCVTF_S(1, 1)
-	FMOVQ 4(R2), F2
-	FMOVQ 16(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	VUSHR $24, V2.S4, V2.S4
-	SCVTF_S(2, 2)
-	VUZP1 V2.S4, V1.S4, V3.S4
-	VUZP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R3), F2
-	FSUB_S(3, 3, 0)
-	FMUL_S(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_S(1, 1, 0)
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $8, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair1NEON
 
 TEXT ·samplesWindow2NEONF32(SB), NOSPLIT, $0-36
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVS zero+32(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 16(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR24_S(1, 1)
-	SCVTF_S(1, 1)
-	FSUB_S(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $4, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow2NEON
 
 TEXT ·samplesWindowPair2NEONF32(SB), NOSPLIT, $0-44
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVS zero+40(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR24_S(1, 1)
-	SCVTF_S(1, 1)
-	FMOVQ 4(R2), F2
-	FMOVQ 16(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR24_S(2, 2)
-	SCVTF_S(2, 2)
-	VUZP1 V2.S4, V1.S4, V3.S4
-	VUZP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R3), F2
-	FSUB_S(3, 3, 0)
-	FMUL_S(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_S(1, 1, 0)
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $8, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair2NEON
 
 TEXT ·samplesWindow3NEONF32(SB), NOSPLIT, $0-36
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVS zero+32(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 32(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR16_S(1, 1)
-	SCVTF_S(1, 1)
-	FSUB_S(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $8, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow3NEON
 
 TEXT ·samplesWindowPair3NEONF32(SB), NOSPLIT, $0-44
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVS zero+40(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 32(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR16_S(1, 1)
-	SCVTF_S(1, 1)
-	FMOVQ 8(R2), F2
-	FMOVQ 32(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR16_S(2, 2)
-	SCVTF_S(2, 2)
-	VUZP1 V2.S4, V1.S4, V3.S4
-	VUZP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R3), F2
-	FSUB_S(3, 3, 0)
-	FMUL_S(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_S(1, 1, 0)
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $16, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair3NEON
 
 TEXT ·samplesWindow4NEONF32(SB), NOSPLIT, $0-36
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVS zero+32(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 48(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR8_S(1, 1)
-	SCVTF_S(1, 1)
-	FSUB_S(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $12, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow4NEON
 
 TEXT ·samplesWindowPair4NEONF32(SB), NOSPLIT, $0-44
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVS zero+40(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 48(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR8_S(1, 1)
-	SCVTF_S(1, 1)
-	FMOVQ 12(R2), F2
-	FMOVQ 48(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR8_S(2, 2)
-	SCVTF_S(2, 2)
-	VUZP1 V2.S4, V1.S4, V3.S4
-	VUZP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R3), F2
-	FSUB_S(3, 3, 0)
-	FMUL_S(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_S(1, 1, 0)
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $24, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair4NEON
 
 TEXT ·samplesWindow5NEONF32(SB), NOSPLIT, $0-36
 	MOVD dst+0(FP), R0
@@ -362,18 +285,10 @@ TEXT ·samplesWindow5NEONF32(SB), NOSPLIT, $0-36
 	VDUP V0.S[0], V0.S4
 	MOVD vectors+24(FP), R3
 	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	SCVTF_S(1, 1)
-	FSUB_S(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $16, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
+	loop6:
+	FMOVQ 0(R1), F1; SCVTF_S(1, 1); FSUB_S(1, 1, 0); FMOVQ 0(R2), F2; FMUL_S(1, 1, 2); FMOVQ F1, 0(R0); ADD $16, R1, R1
+	ADD $16, R0, R0; ADD $16, R2, R2; SUBS $1, R3; BNE loop6
+	done6:
 	RET
 
 TEXT ·samplesWindowPair5NEONF32(SB), NOSPLIT, $0-44
@@ -385,26 +300,11 @@ TEXT ·samplesWindowPair5NEONF32(SB), NOSPLIT, $0-44
 	VDUP V0.S[0], V0.S4
 	MOVD vectors+32(FP), R4
 	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	SCVTF_S(1, 1)
-	FMOVQ 16(R2), F2
-	SCVTF_S(2, 2)
-	VUZP1 V2.S4, V1.S4, V3.S4
-	VUZP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R3), F2
-	FSUB_S(3, 3, 0)
-	FMUL_S(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_S(1, 1, 0)
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $32, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
+	loop7:
+	FMOVQ 0(R2), F1; SCVTF_S(1, 1); FMOVQ 16(R2), F2; SCVTF_S(2, 2); VUZP1 V2.S4, V1.S4, V3.S4; VUZP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R3), F2; FSUB_S(3, 3, 0); FMUL_S(3, 3, 2); FMOVQ F3, 0(R0); FSUB_S(1, 1, 0); FMUL_S(1, 1, 2); FMOVQ F1, 0(R1)
+	ADD $32, R2, R2; ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R4; BNE loop7
+	done7:
 	RET
 
 TEXT ·samplesWindow6NEONF32(SB), NOSPLIT, $0-36
@@ -415,17 +315,10 @@ TEXT ·samplesWindow6NEONF32(SB), NOSPLIT, $0-36
 	VDUP V0.S[0], V0.S4
 	MOVD vectors+24(FP), R3
 	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FSUB_S(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $16, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
+	loop6:
+	FMOVQ 0(R1), F1; FSUB_S(1, 1, 0); FMOVQ 0(R2), F2; FMUL_S(1, 1, 2); FMOVQ F1, 0(R0); ADD $16, R1, R1; ADD $16, R0, R0
+	ADD $16, R2, R2; SUBS $1, R3; BNE loop6
+	done6:
 	RET
 
 TEXT ·samplesWindowPair6NEONF32(SB), NOSPLIT, $0-44
@@ -437,336 +330,90 @@ TEXT ·samplesWindowPair6NEONF32(SB), NOSPLIT, $0-44
 	VDUP V0.S[0], V0.S4
 	MOVD vectors+32(FP), R4
 	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	VUZP1 V2.S4, V1.S4, V3.S4
-	VUZP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R3), F2
-	FSUB_S(3, 3, 0)
-	FMUL_S(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_S(1, 1, 0)
-	FMUL_S(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $32, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
+	loop7:
+	FMOVQ 0(R2), F1; FMOVQ 16(R2), F2; VUZP1 V2.S4, V1.S4, V3.S4; VUZP2 V2.S4, V1.S4, V1.S4; FMOVQ 0(R3), F2; FSUB_S(3, 3, 0)
+	FMUL_S(3, 3, 2); FMOVQ F3, 0(R0); FSUB_S(1, 1, 0); FMUL_S(1, 1, 2); FMOVQ F1, 0(R1); ADD $32, R2, R2; ADD $16, R0, R0
+	ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R4; BNE loop7
+	done7:
 	RET
+
+// float64
+
+#undef FADD_x
+#define FADD_x FADD_D
+#undef FMAX_x
+#define FMAX_x FMAX_D
+#undef FMLA_x
+#define FMLA_x FMLA_D
+#undef FMOVx
+#define FMOVx FMOVD
+#undef FMUL_x
+#define FMUL_x FMUL_D
+#undef FSUB_x
+#define FSUB_x FSUB_D
+#undef N12_6
+#define N12_6 6
+#undef N16_32
+#define N16_32 32
+#undef N16_8
+#define N16_8 8
+#undef N24_12
+#define N24_12 12
+#undef N24_56
+#define N24_56 56
+#undef N48_64
+#define N48_64 64
+#undef N4_2
+#define N4_2 2
+#undef N80_96
+#define N80_96 96
+#undef N8_4
+#define N8_4 4
+#undef S4_D2
+#define S4_D2 D2
+#undef SCVTF_x
+#define SCVTF_x SCVTF_D
+#undef SSHR16_S_SSHR48_D
+#define SSHR16_S_SSHR48_D SSHR48_D
+#undef SSHR24_S_SSHR56_D
+#define SSHR24_S_SSHR56_D SSHR56_D
+#undef SSHR8_S_SSHR40_D
+#define SSHR8_S_SSHR40_D SSHR40_D
+#undef x
+#define x D
 
 TEXT ·samplesAddNEONF64(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R1), F0
-	FMOVQ 0(R2), F1
-	FADD_D(0, 0, 1)
-	FMOVQ F0, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
-	RET
+	samplesAddNEON
 
 TEXT ·samplesMaxNEONF64(SB), NOSPLIT, $0-32
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	MOVD vectors+24(FP), R3
-	FMOVQ 0(R25), F0
-	CMP $0, R3; BLE done5
-loop5:
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R2), F2
-	FMAX_D(2, 1, 2)
-	FMLA_D(2, 1, 0)
-	FMOVQ F2, 0(R0)
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop5
-done5:
-	RET
+	samplesMaxNEON
 
 TEXT ·samplesPeakNEONF64(SB), NOSPLIT, $0-24
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	FMOVQ 0(R25), F0
-	MOVD vectors+16(FP), R2
-	CMP $0, R2; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMAX_D(0, 1, 0)
-	ADD $16, R1, R1
-	SUBS $1, R2; BNE loop6
-done6:
-	FMOVQ F0, 0(R0)
-	RET
+	samplesPeakNEON
 
 TEXT ·samplesWindow1NEONF64(SB), NOSPLIT, $0-40
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVD zero+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 64(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	VUSHR $56, V1.D2, V1.D2
-	SCVTF_D(1, 1)
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $2, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow1NEON
 
 TEXT ·samplesWindowPair1NEONF64(SB), NOSPLIT, $0-48
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVD zero+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 64(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	VUSHR $56, V1.D2, V1.D2
-	SCVTF_D(1, 1)
-	FMOVQ 2(R2), F2
-	FMOVQ 64(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	VUSHR $56, V2.D2, V2.D2
-	SCVTF_D(2, 2)
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $4, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair1NEON
 
 TEXT ·samplesWindow2NEONF64(SB), NOSPLIT, $0-40
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVD zero+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 64(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR56_D(1, 1)
-	SCVTF_D(1, 1)
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $2, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow2NEON
 
 TEXT ·samplesWindowPair2NEONF64(SB), NOSPLIT, $0-48
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVD zero+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 64(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR56_D(1, 1)
-	SCVTF_D(1, 1)
-	FMOVQ 2(R2), F2
-	FMOVQ 64(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR56_D(2, 2)
-	SCVTF_D(2, 2)
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $4, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair2NEON
 
 TEXT ·samplesWindow3NEONF64(SB), NOSPLIT, $0-40
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVD zero+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 80(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR48_D(1, 1)
-	SCVTF_D(1, 1)
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $4, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow3NEON
 
 TEXT ·samplesWindowPair3NEONF64(SB), NOSPLIT, $0-48
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVD zero+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 80(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR48_D(1, 1)
-	SCVTF_D(1, 1)
-	FMOVQ 4(R2), F2
-	FMOVQ 80(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR48_D(2, 2)
-	SCVTF_D(2, 2)
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $8, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair3NEON
 
 TEXT ·samplesWindow4NEONF64(SB), NOSPLIT, $0-40
-	MOVD $k<>(SB), R25
-	MOVD dst+0(FP), R0
-	MOVD src+8(FP), R1
-	MOVD window+16(FP), R2
-	FMOVD zero+32(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+24(FP), R3
-	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 96(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR40_D(1, 1)
-	SCVTF_D(1, 1)
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $6, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
-	RET
+	samplesWindow4NEON
 
 TEXT ·samplesWindowPair4NEONF64(SB), NOSPLIT, $0-48
-	MOVD $k<>(SB), R25
-	MOVD first+0(FP), R0
-	MOVD second+8(FP), R1
-	MOVD src+16(FP), R2
-	MOVD window+24(FP), R3
-	FMOVD zero+40(FP), F0
-	VDUP V0.D[0], V0.D2
-	MOVD vectors+32(FP), R4
-	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 96(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR40_D(1, 1)
-	SCVTF_D(1, 1)
-	FMOVQ 6(R2), F2
-	FMOVQ 96(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR40_D(2, 2)
-	SCVTF_D(2, 2)
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $12, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
-	RET
+	samplesWindowPair4NEON
 
 TEXT ·samplesWindow5NEONF64(SB), NOSPLIT, $0-40
 	MOVD $k<>(SB), R25
@@ -777,21 +424,11 @@ TEXT ·samplesWindow5NEONF64(SB), NOSPLIT, $0-40
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+24(FP), R3
 	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FMOVQ 112(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR32_D(1, 1)
-	SCVTF_D(1, 1)
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $8, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
+	loop6:
+	FMOVQ 0(R1), F1; FMOVQ 112(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR32_D(1, 1); SCVTF_D(1, 1); FSUB_D(1, 1, 0)
+	FMOVQ 0(R2), F2; FMUL_D(1, 1, 2); FMOVQ F1, 0(R0); ADD $8, R1, R1; ADD $16, R0, R0; ADD $16, R2, R2
 	SUBS $1, R3; BNE loop6
-done6:
+	done6:
 	RET
 
 TEXT ·samplesWindowPair5NEONF64(SB), NOSPLIT, $0-48
@@ -804,32 +441,13 @@ TEXT ·samplesWindowPair5NEONF64(SB), NOSPLIT, $0-48
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+32(FP), R4
 	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 112(R25), F31
-	VTBL V31.B16, [V1.B16], V1.B16
-	SSHR32_D(1, 1)
-	SCVTF_D(1, 1)
-	FMOVQ 8(R2), F2
-	FMOVQ 112(R25), F31
-	VTBL V31.B16, [V2.B16], V2.B16
-	SSHR32_D(2, 2)
-	SCVTF_D(2, 2)
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $16, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
+	loop7:
+	FMOVQ 0(R2), F1; FMOVQ 112(R25), F31; VTBL V31.B16, [V1.B16], V1.B16; SSHR32_D(1, 1); SCVTF_D(1, 1); FMOVQ 8(R2), F2
+	FMOVQ 112(R25), F31; VTBL V31.B16, [V2.B16], V2.B16; SSHR32_D(2, 2); SCVTF_D(2, 2); VUZP1 V2.D2, V1.D2, V3.D2
+	VUZP2 V2.D2, V1.D2, V1.D2; FMOVQ 0(R3), F2; FSUB_D(3, 3, 0); FMUL_D(3, 3, 2); FMOVQ F3, 0(R0); FSUB_D(1, 1, 0)
+	FMUL_D(1, 1, 2); FMOVQ F1, 0(R1); ADD $16, R2, R2; ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3
 	SUBS $1, R4; BNE loop7
-done7:
+	done7:
 	RET
 
 TEXT ·samplesWindow6NEONF64(SB), NOSPLIT, $0-40
@@ -840,18 +458,10 @@ TEXT ·samplesWindow6NEONF64(SB), NOSPLIT, $0-40
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+24(FP), R3
 	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FCVTL(1, 1)
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $8, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
+	loop6:
+	FMOVQ 0(R1), F1; FCVTL(1, 1); FSUB_D(1, 1, 0); FMOVQ 0(R2), F2; FMUL_D(1, 1, 2); FMOVQ F1, 0(R0); ADD $8, R1, R1
+	ADD $16, R0, R0; ADD $16, R2, R2; SUBS $1, R3; BNE loop6
+	done6:
 	RET
 
 TEXT ·samplesWindowPair6NEONF64(SB), NOSPLIT, $0-48
@@ -863,26 +473,11 @@ TEXT ·samplesWindowPair6NEONF64(SB), NOSPLIT, $0-48
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+32(FP), R4
 	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FCVTL(1, 1)
-	FMOVQ 8(R2), F2
-	FCVTL(2, 2)
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $16, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
+	loop7:
+	FMOVQ 0(R2), F1; FCVTL(1, 1); FMOVQ 8(R2), F2; FCVTL(2, 2); VUZP1 V2.D2, V1.D2, V3.D2; VUZP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 0(R3), F2; FSUB_D(3, 3, 0); FMUL_D(3, 3, 2); FMOVQ F3, 0(R0); FSUB_D(1, 1, 0); FMUL_D(1, 1, 2); FMOVQ F1, 0(R1)
+	ADD $16, R2, R2; ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R4; BNE loop7
+	done7:
 	RET
 
 TEXT ·samplesScale6NEONF64(SB), NOSPLIT, $0-32
@@ -892,15 +487,9 @@ TEXT ·samplesScale6NEONF64(SB), NOSPLIT, $0-32
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+16(FP), R2
 	CMP $0, R2; BLE done5
-loop5:
-	FMOVQ 0(R1), F1
-	FCVTL(1, 1)
-	FMUL_D(1, 1, 0)
-	FMOVQ F1, 0(R0)
-	ADD $8, R1, R1
-	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop5
-done5:
+	loop5:
+	FMOVQ 0(R1), F1; FCVTL(1, 1); FMUL_D(1, 1, 0); FMOVQ F1, 0(R0); ADD $8, R1, R1; ADD $16, R0, R0; SUBS $1, R2; BNE loop5
+	done5:
 	RET
 
 TEXT ·samplesWindow7NEONF64(SB), NOSPLIT, $0-40
@@ -911,17 +500,10 @@ TEXT ·samplesWindow7NEONF64(SB), NOSPLIT, $0-40
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+24(FP), R3
 	CMP $0, R3; BLE done6
-loop6:
-	FMOVQ 0(R1), F1
-	FSUB_D(1, 1, 0)
-	FMOVQ 0(R2), F2
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R0)
-	ADD $16, R1, R1
-	ADD $16, R0, R0
-	ADD $16, R2, R2
-	SUBS $1, R3; BNE loop6
-done6:
+	loop6:
+	FMOVQ 0(R1), F1; FSUB_D(1, 1, 0); FMOVQ 0(R2), F2; FMUL_D(1, 1, 2); FMOVQ F1, 0(R0); ADD $16, R1, R1; ADD $16, R0, R0
+	ADD $16, R2, R2; SUBS $1, R3; BNE loop6
+	done6:
 	RET
 
 TEXT ·samplesWindowPair7NEONF64(SB), NOSPLIT, $0-48
@@ -933,24 +515,11 @@ TEXT ·samplesWindowPair7NEONF64(SB), NOSPLIT, $0-48
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+32(FP), R4
 	CMP $0, R4; BLE done7
-loop7:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	VUZP1 V2.D2, V1.D2, V3.D2
-	VUZP2 V2.D2, V1.D2, V1.D2
-	FMOVQ 0(R3), F2
-	FSUB_D(3, 3, 0)
-	FMUL_D(3, 3, 2)
-	FMOVQ F3, 0(R0)
-	FSUB_D(1, 1, 0)
-	FMUL_D(1, 1, 2)
-	FMOVQ F1, 0(R1)
-	ADD $32, R2, R2
-	ADD $16, R0, R0
-	ADD $16, R1, R1
-	ADD $16, R3, R3
-	SUBS $1, R4; BNE loop7
-done7:
+	loop7:
+	FMOVQ 0(R2), F1; FMOVQ 16(R2), F2; VUZP1 V2.D2, V1.D2, V3.D2; VUZP2 V2.D2, V1.D2, V1.D2; FMOVQ 0(R3), F2; FSUB_D(3, 3, 0)
+	FMUL_D(3, 3, 2); FMOVQ F3, 0(R0); FSUB_D(1, 1, 0); FMUL_D(1, 1, 2); FMOVQ F1, 0(R1); ADD $32, R2, R2; ADD $16, R0, R0
+	ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R4; BNE loop7
+	done7:
 	RET
 
 TEXT ·samplesScale7NEONF64(SB), NOSPLIT, $0-32
@@ -960,12 +529,7 @@ TEXT ·samplesScale7NEONF64(SB), NOSPLIT, $0-32
 	VDUP V0.D[0], V0.D2
 	MOVD vectors+16(FP), R2
 	CMP $0, R2; BLE done5
-loop5:
-	FMOVQ 0(R1), F1
-	FMUL_D(1, 1, 0)
-	FMOVQ F1, 0(R0)
-	ADD $16, R1, R1
-	ADD $16, R0, R0
-	SUBS $1, R2; BNE loop5
-done5:
+	loop5:
+	FMOVQ 0(R1), F1; FMUL_D(1, 1, 0); FMOVQ F1, 0(R0); ADD $16, R1, R1; ADD $16, R0, R0; SUBS $1, R2; BNE loop5
+	done5:
 	RET

@@ -10,31 +10,31 @@ type Spectrum[F Float] struct {
 	Lanes int // floats in a vector
 
 	// Multiply sets dst to a*b.
-	Multiply func(dst *F, a *F, b *F, cells int)
+	Multiply func(dst, a, b *F, cells int)
 
 	// Mirror scales numbers and swaps them with their mirrors.
-	Mirror func(low *F, high *F, cells int, scale F)
+	Mirror func(low, high *F, cells int, scale F)
 
 	// Untangle turns the transform of real samples, taken in pairs as complex numbers,
 	// into theirs. Twiddles holds cells of -i/2 times the roots.
-	Untangle func(dst *F, dstHigh *F, src *F, srcHigh *F, twiddles *F, cells int)
+	Untangle func(dst, dstHigh, src, srcHigh, twiddles *F, cells int)
 
 	// Tangle undoes Untangle, and mirrors and scales the result.
-	Tangle func(dst *F, dstHigh *F, src *F, srcHigh *F, twiddles *F, cells int, scale F)
+	Tangle func(dst, dstHigh, src, srcHigh, twiddles *F, cells int, scale F)
 
 	// Power adds each number's squared magnitude to sums.
-	Power func(sums *F, src *F, cells int)
+	Power func(sums, src *F, cells int)
 
 	// UntanglePower is Untangle and then Power.
-	UntanglePower func(sums *F, sumsHigh *F, src *F, srcHigh *F, twiddles *F, cells int)
+	UntanglePower func(sums, sumsHigh, src, srcHigh, twiddles *F, cells int)
 
 	// SumAngles sets the cell at dst to the sum of x[j]·exp(-2πi·(phase+j*bin)/n), for the
 	// vectors of whole numbers at phase and bin. It advances phase.
-	SumAngles func(dst *F, x *F, phase *F, bin *F, terms int, n F)
+	SumAngles func(dst, x, phase, bin *F, terms int, n F)
 
 	// SumRoots sets the cell at dst to the sum of cell j of x times the root that is
 	// (first+j*step) mod size bytes into roots.
-	SumRoots func(dst *F, x *F, roots *F, terms int, first int, step int, size int)
+	SumRoots func(dst, x, roots *F, terms, first, step, size int)
 }
 
 // NewSpectrum returns the kernels of an instruction set that this machine has.
@@ -60,7 +60,7 @@ func NewSpectrum[F Float](isa ISA) *Spectrum[F] {
 	return s
 }
 
-func spectrumMultiply[F Float](dst *F, a *F, b *F, cells int) {
+func spectrumMultiply[F Float](dst, a, b *F, cells int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -82,7 +82,7 @@ func spectrumMultiply[F Float](dst *F, a *F, b *F, cells int) {
 	}
 }
 
-func spectrumMirror[F Float](low *F, high *F, cells int, scale F) {
+func spectrumMirror[F Float](low, high *F, cells int, scale F) {
 	i1 := 0
 	i2 := 0
 	v4 := scale
@@ -105,7 +105,7 @@ func spectrumMirror[F Float](low *F, high *F, cells int, scale F) {
 	}
 }
 
-func spectrumUntangle[F Float](dst *F, dstHigh *F, src *F, srcHigh *F, twiddles *F, cells int) {
+func spectrumUntangle[F Float](dst, dstHigh, src, srcHigh, twiddles *F, cells int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -143,7 +143,7 @@ func spectrumUntangle[F Float](dst *F, dstHigh *F, src *F, srcHigh *F, twiddles 
 	}
 }
 
-func spectrumTangle[F Float](dst *F, dstHigh *F, src *F, srcHigh *F, twiddles *F, cells int, scale F) {
+func spectrumTangle[F Float](dst, dstHigh, src, srcHigh, twiddles *F, cells int, scale F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -186,7 +186,7 @@ func spectrumTangle[F Float](dst *F, dstHigh *F, src *F, srcHigh *F, twiddles *F
 	}
 }
 
-func spectrumPower[F Float](sums *F, src *F, cells int) {
+func spectrumPower[F Float](sums, src *F, cells int) {
 	i1 := 0
 	i2 := 0
 	i4 := cells
@@ -203,7 +203,7 @@ func spectrumPower[F Float](sums *F, src *F, cells int) {
 	}
 }
 
-func spectrumUntanglePower[F Float](sums *F, sumsHigh *F, src *F, srcHigh *F, twiddles *F, cells int) {
+func spectrumUntanglePower[F Float](sums, sumsHigh, src, srcHigh, twiddles *F, cells int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -247,7 +247,7 @@ func spectrumUntanglePower[F Float](sums *F, sumsHigh *F, src *F, srcHigh *F, tw
 	}
 }
 
-func spectrumSumAnglesF32[F Float](dst *F, x *F, phase *F, bin *F, terms int, n F) {
+func spectrumSumAnglesF32[F Float](dst, x, phase, bin *F, terms int, n F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -304,7 +304,7 @@ func spectrumSumAnglesF32[F Float](dst *F, x *F, phase *F, bin *F, terms int, n 
 	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v13
 }
 
-func spectrumSumAnglesF64[F Float](dst *F, x *F, phase *F, bin *F, terms int, n F) {
+func spectrumSumAnglesF64[F Float](dst, x, phase, bin *F, terms int, n F) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -369,7 +369,7 @@ func spectrumSumAnglesF64[F Float](dst *F, x *F, phase *F, bin *F, terms int, n 
 	*at[F](unsafe.Pointer(dst), i1+1*sizeOf[F]()) = v13
 }
 
-func spectrumSumRoots[F Float](dst *F, x *F, roots *F, terms int, first int, step int, size int) {
+func spectrumSumRoots[F Float](dst, x, roots *F, terms, first, step, size int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0

@@ -11,141 +11,141 @@ type Tensor[F Float] struct {
 	Lanes int // floats in a vector
 
 	// Neg sets dst to -x.
-	Neg func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Neg func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Abs sets dst to |x|.
-	Abs func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Abs func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Square sets dst to x*x.
-	Square func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Square func(dst, x, y, soon *F, vectors, yStep int)
 
 	// ReLU sets dst to x where x > 0, else 0.
-	ReLU func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	ReLU func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Heaviside sets dst to 1 where x > 0, else 0.
-	Heaviside func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Heaviside func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sqrt sets dst to the square root of x.
-	Sqrt func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Sqrt func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Exp sets dst to exp(x).
-	Exp func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Exp func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Log sets dst to log(x).
-	Log func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Log func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sin sets dst to sin(x), for |x| up to MaxAngle. Plain Go lacks it.
-	Sin func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Sin func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Cos sets dst to cos(x), for |x| up to MaxAngle. Plain Go lacks it.
-	Cos func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Cos func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Tan sets dst to tan(x), for |x| up to MaxAngle. Plain Go lacks it.
-	Tan func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Tan func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sinh sets dst to sinh(x).
-	Sinh func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Sinh func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Cosh sets dst to cosh(x).
-	Cosh func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Cosh func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Tanh sets dst to tanh(x).
-	Tanh func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Tanh func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sigmoid sets dst to 1/(1+exp(-x)).
-	Sigmoid func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Sigmoid func(dst, x, y, soon *F, vectors, yStep int)
 
 	// DB sets dst to 20*log10|x|.
-	DB func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	DB func(dst, x, y, soon *F, vectors, yStep int)
 
 	// PowerDB sets dst to 10*log10(x).
-	PowerDB func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	PowerDB func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Add sets dst to x+y.
-	Add func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Add func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sub sets dst to x-y.
-	Sub func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Sub func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Mul sets dst to x*y.
-	Mul func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Mul func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Div sets dst to x/y.
-	Div func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Div func(dst, x, y, soon *F, vectors, yStep int)
 
 	// RSub sets dst to y-x.
-	RSub func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	RSub func(dst, x, y, soon *F, vectors, yStep int)
 
 	// RDiv sets dst to y/x.
-	RDiv func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	RDiv func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Max sets dst to x where x >= y, else y.
-	Max func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Max func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Min sets dst to x where x <= y, else y.
-	Min func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Min func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Hypot sets dst to the length of (x, y).
-	Hypot func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Hypot func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Below sets dst to 0 where x >= y, else 1.
-	Below func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Below func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Above sets dst to 0 where x <= y, else 1.
-	Above func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Above func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Where sets dst to x where y is not 0, else 0.
-	Where func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Where func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Unless sets dst to x where y is 0, else 0.
-	Unless func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Unless func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Set sets dst to y.
-	Set func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Set func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Widest sets the vector at dst to the largest |x|, skipping NaN, in each lane of 4*quads+rest vectors.
-	Widest func(dst *F, x *F, quads int, rest int)
+	Widest func(dst, x *F, quads, rest int)
 
 	// Evens copies the first of each pair of floats from x to dst.
-	Evens func(dst *F, x *F, vectors int)
+	Evens func(dst, x *F, vectors int)
 
 	// Backward copies floats to dst from x and the ones before it.
-	Backward func(dst *F, x *F, vectors int)
+	Backward func(dst, x *F, vectors int)
 
 	// Stream copies x past the caches to dst, which is aligned. Only x86 has it.
-	Stream func(dst *F, x *F, soon *F, vectors int)
+	Stream func(dst, x, soon *F, vectors int)
 
 	// Deal copies pieces of x, each as wide as a tile, to places pitch bytes apart.
-	Deal func(dst *F, x *F, soon *F, pieces int, pitch int)
+	Deal func(dst, x, soon *F, pieces, pitch int)
 
 	// MultiplyTile adds a product to a tile of dst, whose rows are pitch bytes apart.
 	// The first factor has rows BandPitch floats apart, the second is dense,
 	// and they are 4*quads+rest deep. TileShape gives the rest of their shape.
-	MultiplyTile func(dst *F, band *F, panel *F, pitch int, quads int, rest int)
+	MultiplyTile func(dst, band, panel *F, pitch, quads, rest int)
 
 	// Sum sets the vector at dst to the sum of x in each lane of 4*quads+rest vectors.
-	Sum func(dst *F, x *F, quads int, rest int)
+	Sum func(dst, x *F, quads, rest int)
 
 	// Dot sets the vector at dst to the sum of x*y in each lane of 4*quads+rest vectors.
-	Dot func(dst *F, x *F, y *F, quads int, rest int)
+	Dot func(dst, x, y *F, quads, rest int)
 
 	// Largest sets the vector at dst to the largest x, skipping NaN, in each lane of 4*quads+rest vectors.
-	Largest func(dst *F, x *F, quads int, rest int)
+	Largest func(dst, x *F, quads, rest int)
 
 	// Smallest sets the vector at dst to the smallest x, skipping NaN, in each lane of 4*quads+rest vectors.
-	Smallest func(dst *F, x *F, quads int, rest int)
+	Smallest func(dst, x *F, quads, rest int)
 
 	// SumRows adds four rows of x to dst. They are pitch bytes apart.
-	SumRows func(dst *F, x *F, pitch int, vectors int)
+	SumRows func(dst, x *F, pitch, vectors int)
 
 	// ScaleRows adds four rows of x, times four scales, to dst. They are pitch bytes apart.
-	ScaleRows func(dst *F, x *F, pitch int, vectors int, scales *F)
+	ScaleRows func(dst, x *F, pitch, vectors int, scales *F)
 
 	// LargestRows raises dst to four rows of x, skipping NaN. They are pitch bytes apart.
-	LargestRows func(dst *F, x *F, pitch int, vectors int)
+	LargestRows func(dst, x *F, pitch, vectors int)
 
 	// SmallestRows lowers dst to four rows of x, skipping NaN. They are pitch bytes apart.
-	SmallestRows func(dst *F, x *F, pitch int, vectors int)
+	SmallestRows func(dst, x *F, pitch, vectors int)
 }
 
 // NewTensor returns the kernels of an instruction set that this machine has.
@@ -254,7 +254,7 @@ func NewTensor[F Float](isa ISA) *Tensor[F] {
 	return s
 }
 
-func tensorNeg[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorNeg[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -269,7 +269,7 @@ func tensorNeg[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorAbs[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorAbs[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -284,7 +284,7 @@ func tensorAbs[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorSquare[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSquare[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -299,7 +299,7 @@ func tensorSquare[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func tensorReLU[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorReLU[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -315,7 +315,7 @@ func tensorReLU[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorHeaviside[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorHeaviside[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -331,7 +331,7 @@ func tensorHeaviside[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep in
 	}
 }
 
-func tensorSqrt[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSqrt[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -346,7 +346,7 @@ func tensorSqrt[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorExpF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorExpF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -381,7 +381,7 @@ func tensorExpF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func tensorExpF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorExpF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -422,7 +422,7 @@ func tensorExpF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func tensorLogF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorLogF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -465,7 +465,7 @@ func tensorLogF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func tensorLogF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorLogF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -513,7 +513,7 @@ func tensorLogF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func tensorSinhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSinhF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -549,7 +549,7 @@ func tensorSinhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func tensorSinhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSinhF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -591,7 +591,7 @@ func tensorSinhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func tensorCoshF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorCoshF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -624,7 +624,7 @@ func tensorCoshF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func tensorCoshF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorCoshF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -663,7 +663,7 @@ func tensorCoshF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func tensorTanhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorTanhF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -698,7 +698,7 @@ func tensorTanhF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func tensorTanhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorTanhF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -739,7 +739,7 @@ func tensorTanhF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func tensorSigmoidF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSigmoidF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -771,7 +771,7 @@ func tensorSigmoidF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep i
 	}
 }
 
-func tensorSigmoidF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSigmoidF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -809,7 +809,7 @@ func tensorSigmoidF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep i
 	}
 }
 
-func tensorDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorDBF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -854,7 +854,7 @@ func tensorDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorDBF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -904,7 +904,7 @@ func tensorDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorPowerDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorPowerDBF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -948,7 +948,7 @@ func tensorPowerDBF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep i
 	}
 }
 
-func tensorPowerDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorPowerDBF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -997,7 +997,7 @@ func tensorPowerDBF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep i
 	}
 }
 
-func tensorAdd[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorAdd[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1016,7 +1016,7 @@ func tensorAdd[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorSub[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSub[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1035,7 +1035,7 @@ func tensorSub[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorMul[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorMul[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1054,7 +1054,7 @@ func tensorMul[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorDiv[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorDiv[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1073,7 +1073,7 @@ func tensorDiv[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorRSub[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorRSub[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1092,7 +1092,7 @@ func tensorRSub[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorRDiv[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorRDiv[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1111,7 +1111,7 @@ func tensorRDiv[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorMax[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorMax[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1131,7 +1131,7 @@ func tensorMax[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorMin[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorMin[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1151,7 +1151,7 @@ func tensorMin[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorHypotF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorHypotF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1186,7 +1186,7 @@ func tensorHypotF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 	}
 }
 
-func tensorHypotF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorHypotF64[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1221,7 +1221,7 @@ func tensorHypotF64[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 	}
 }
 
-func tensorBelow[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorBelow[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1241,7 +1241,7 @@ func tensorBelow[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorAbove[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorAbove[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1261,7 +1261,7 @@ func tensorAbove[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorWhere[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorWhere[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1281,7 +1281,7 @@ func tensorWhere[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorUnless[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorUnless[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1301,7 +1301,7 @@ func tensorUnless[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func tensorSet[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func tensorSet[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1318,7 +1318,7 @@ func tensorSet[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func tensorWidest[F Float](dst *F, x *F, quads int, rest int) {
+func tensorWidest[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := F(0)
@@ -1370,7 +1370,7 @@ func tensorWidest[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v40
 }
 
-func tensorEvens[F Float](dst *F, x *F, vectors int) {
+func tensorEvens[F Float](dst, x *F, vectors int) {
 	i1 := 0
 	i2 := 0
 	i4 := vectors
@@ -1382,7 +1382,7 @@ func tensorEvens[F Float](dst *F, x *F, vectors int) {
 	}
 }
 
-func tensorBackward[F Float](dst *F, x *F, vectors int) {
+func tensorBackward[F Float](dst, x *F, vectors int) {
 	i1 := 0
 	i2 := 0
 	i4 := vectors
@@ -1394,7 +1394,7 @@ func tensorBackward[F Float](dst *F, x *F, vectors int) {
 	}
 }
 
-func tensorDeal[F Float](dst *F, x *F, soon *F, pieces int, pitch int) {
+func tensorDeal[F Float](dst, x, soon *F, pieces, pitch int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1413,7 +1413,7 @@ func tensorDeal[F Float](dst *F, x *F, soon *F, pieces int, pitch int) {
 	}
 }
 
-func tensorMultiplyTile[F Float](dst *F, band *F, panel *F, pitch int, quads int, rest int) {
+func tensorMultiplyTile[F Float](dst, band, panel *F, pitch, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1544,7 +1544,7 @@ func tensorMultiplyTile[F Float](dst *F, band *F, panel *F, pitch int, quads int
 	i1 = i1 + i4*1
 }
 
-func tensorSum[F Float](dst *F, x *F, quads int, rest int) {
+func tensorSum[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := F(0)
@@ -1575,7 +1575,7 @@ func tensorSum[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v24
 }
 
-func tensorDot[F Float](dst *F, x *F, y *F, quads int, rest int) {
+func tensorDot[F Float](dst, x, y *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -1619,7 +1619,7 @@ func tensorDot[F Float](dst *F, x *F, y *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v35
 }
 
-func tensorLargestF32[F Float](dst *F, x *F, quads int, rest int) {
+func tensorLargestF32[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := fromBits[F](0xff800000)
@@ -1663,7 +1663,7 @@ func tensorLargestF32[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v32
 }
 
-func tensorLargestF64[F Float](dst *F, x *F, quads int, rest int) {
+func tensorLargestF64[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := fromBits[F](0xfff0000000000000)
@@ -1707,7 +1707,7 @@ func tensorLargestF64[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v32
 }
 
-func tensorSmallestF32[F Float](dst *F, x *F, quads int, rest int) {
+func tensorSmallestF32[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := fromBits[F](0x7f800000)
@@ -1751,7 +1751,7 @@ func tensorSmallestF32[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v32
 }
 
-func tensorSmallestF64[F Float](dst *F, x *F, quads int, rest int) {
+func tensorSmallestF64[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := fromBits[F](0x7ff0000000000000)
@@ -1795,7 +1795,7 @@ func tensorSmallestF64[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v32
 }
 
-func tensorSumRows[F Float](dst *F, x *F, pitch int, vectors int) {
+func tensorSumRows[F Float](dst, x *F, pitch, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -1818,7 +1818,7 @@ func tensorSumRows[F Float](dst *F, x *F, pitch int, vectors int) {
 	}
 }
 
-func tensorScaleRows[F Float](dst *F, x *F, pitch int, vectors int, scales *F) {
+func tensorScaleRows[F Float](dst, x *F, pitch, vectors int, scales *F) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -1850,7 +1850,7 @@ func tensorScaleRows[F Float](dst *F, x *F, pitch int, vectors int, scales *F) {
 	}
 }
 
-func tensorLargestRows[F Float](dst *F, x *F, pitch int, vectors int) {
+func tensorLargestRows[F Float](dst, x *F, pitch, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -1877,7 +1877,7 @@ func tensorLargestRows[F Float](dst *F, x *F, pitch int, vectors int) {
 	}
 }
 
-func tensorSmallestRows[F Float](dst *F, x *F, pitch int, vectors int) {
+func tensorSmallestRows[F Float](dst, x *F, pitch, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch

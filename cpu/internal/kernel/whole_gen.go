@@ -9,84 +9,84 @@ type Whole[F Float] struct {
 	Lanes int // floats in a vector
 
 	// Neg sets dst to -x.
-	Neg func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Neg func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Abs sets dst to |x|.
-	Abs func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Abs func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Square sets dst to x*x.
-	Square func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Square func(dst, x, y, soon *F, vectors, yStep int)
 
 	// ReLU sets dst to x where x > 0, else 0.
-	ReLU func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	ReLU func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Heaviside sets dst to 1 where x > 0, else 0.
-	Heaviside func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Heaviside func(dst, x, y, soon *F, vectors, yStep int)
 
 	// ToFloat sets dst to x as a float32.
-	ToFloat func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	ToFloat func(dst, x, y, soon *F, vectors, yStep int)
 
 	// FromFloat sets dst to the float32 x rounded toward zero and saturated, or 0 for NaN.
-	FromFloat func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	FromFloat func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Add sets dst to x+y.
-	Add func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Add func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sub sets dst to x-y.
-	Sub func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Sub func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Mul sets dst to x*y.
-	Mul func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Mul func(dst, x, y, soon *F, vectors, yStep int)
 
 	// RSub sets dst to y-x.
-	RSub func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	RSub func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Max sets dst to the greater of x and y.
-	Max func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Max func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Min sets dst to the lesser of x and y.
-	Min func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Min func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Below sets dst to 1 where x < y, else 0.
-	Below func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Below func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Above sets dst to 1 where x > y, else 0.
-	Above func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Above func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Where sets dst to x where y is not 0, else 0.
-	Where func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Where func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Unless sets dst to x where y is 0, else 0.
-	Unless func(dst *F, x *F, y *F, soon *F, vectors int, yStep int)
+	Unless func(dst, x, y, soon *F, vectors, yStep int)
 
 	// Sum sets the vector at dst to the sum of x in each lane of 4*quads+rest vectors.
-	Sum func(dst *F, x *F, quads int, rest int)
+	Sum func(dst, x *F, quads, rest int)
 
 	// Dot sets the vector at dst to the sum of x*y in each lane of 4*quads+rest vectors.
-	Dot func(dst *F, x *F, y *F, quads int, rest int)
+	Dot func(dst, x, y *F, quads, rest int)
 
 	// Largest sets the vector at dst to the largest x, skipping NaN, in each lane of 4*quads+rest vectors.
-	Largest func(dst *F, x *F, quads int, rest int)
+	Largest func(dst, x *F, quads, rest int)
 
 	// Smallest sets the vector at dst to the smallest x, skipping NaN, in each lane of 4*quads+rest vectors.
-	Smallest func(dst *F, x *F, quads int, rest int)
+	Smallest func(dst, x *F, quads, rest int)
 
 	// SumRows adds four rows of x to dst. They are pitch bytes apart.
-	SumRows func(dst *F, x *F, pitch int, vectors int)
+	SumRows func(dst, x *F, pitch, vectors int)
 
 	// ScaleRows adds four rows of x, times four scales, to dst. They are pitch bytes apart.
-	ScaleRows func(dst *F, x *F, pitch int, vectors int, scales *F)
+	ScaleRows func(dst, x *F, pitch, vectors int, scales *F)
 
 	// LargestRows raises dst to four rows of x, skipping NaN. They are pitch bytes apart.
-	LargestRows func(dst *F, x *F, pitch int, vectors int)
+	LargestRows func(dst, x *F, pitch, vectors int)
 
 	// SmallestRows lowers dst to four rows of x, skipping NaN. They are pitch bytes apart.
-	SmallestRows func(dst *F, x *F, pitch int, vectors int)
+	SmallestRows func(dst, x *F, pitch, vectors int)
 
 	// MultiplyTile adds a product to a tile of dst, whose rows are pitch bytes apart.
 	// The first factor has rows BandPitch floats apart, the second is dense,
 	// and they are 4*quads+rest deep. TileShape gives the rest of their shape.
-	MultiplyTile func(dst *F, band *F, panel *F, pitch int, quads int, rest int)
+	MultiplyTile func(dst, band, panel *F, pitch, quads, rest int)
 }
 
 // NewWhole returns the kernels of an instruction set that this machine has.
@@ -177,7 +177,7 @@ func NewWhole[F Float](isa ISA) *Whole[F] {
 	return s
 }
 
-func wholeNegF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeNegF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -192,7 +192,7 @@ func wholeNegF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeAbsF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeAbsF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -208,7 +208,7 @@ func wholeAbsF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeSquareF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeSquareF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -223,7 +223,7 @@ func wholeSquareF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 	}
 }
 
-func wholeReLUF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeReLUF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -238,7 +238,7 @@ func wholeReLUF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func wholeHeavisideF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeHeavisideF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -254,7 +254,7 @@ func wholeHeavisideF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep 
 	}
 }
 
-func wholeToFloatF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeToFloatF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -269,7 +269,7 @@ func wholeToFloatF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep in
 	}
 }
 
-func wholeFromFloatF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeFromFloatF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i4 := 0
@@ -289,7 +289,7 @@ func wholeFromFloatF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep 
 	}
 }
 
-func wholeAddF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeAddF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -308,7 +308,7 @@ func wholeAddF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeSubF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeSubF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -327,7 +327,7 @@ func wholeSubF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeMulF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeMulF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -346,7 +346,7 @@ func wholeMulF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeRSubF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeRSubF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -365,7 +365,7 @@ func wholeRSubF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) 
 	}
 }
 
-func wholeMaxF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeMaxF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -384,7 +384,7 @@ func wholeMaxF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeMinF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeMinF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -403,7 +403,7 @@ func wholeMinF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
 	}
 }
 
-func wholeBelowF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeBelowF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -424,7 +424,7 @@ func wholeBelowF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func wholeAboveF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeAboveF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -445,7 +445,7 @@ func wholeAboveF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func wholeWhereF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeWhereF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -465,7 +465,7 @@ func wholeWhereF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int)
 	}
 }
 
-func wholeUnlessF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int) {
+func wholeUnlessF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -485,7 +485,7 @@ func wholeUnlessF32[F Float](dst *F, x *F, y *F, soon *F, vectors int, yStep int
 	}
 }
 
-func wholeSumF32[F Float](dst *F, x *F, quads int, rest int) {
+func wholeSumF32[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := F(0)
@@ -516,7 +516,7 @@ func wholeSumF32[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v24
 }
 
-func wholeDotF32[F Float](dst *F, x *F, y *F, quads int, rest int) {
+func wholeDotF32[F Float](dst, x, y *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0
@@ -560,7 +560,7 @@ func wholeDotF32[F Float](dst *F, x *F, y *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v35
 }
 
-func wholeLargestF32[F Float](dst *F, x *F, quads int, rest int) {
+func wholeLargestF32[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := fromBits[F](0x80000000)
@@ -591,7 +591,7 @@ func wholeLargestF32[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v24
 }
 
-func wholeSmallestF32[F Float](dst *F, x *F, quads int, rest int) {
+func wholeSmallestF32[F Float](dst, x *F, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	v6 := fromBits[F](0x7fffffff)
@@ -622,7 +622,7 @@ func wholeSmallestF32[F Float](dst *F, x *F, quads int, rest int) {
 	*at[F](unsafe.Pointer(dst), i1) = v24
 }
 
-func wholeSumRowsF32[F Float](dst *F, x *F, pitch int, vectors int) {
+func wholeSumRowsF32[F Float](dst, x *F, pitch, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -645,7 +645,7 @@ func wholeSumRowsF32[F Float](dst *F, x *F, pitch int, vectors int) {
 	}
 }
 
-func wholeScaleRowsF32[F Float](dst *F, x *F, pitch int, vectors int, scales *F) {
+func wholeScaleRowsF32[F Float](dst, x *F, pitch, vectors int, scales *F) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -677,7 +677,7 @@ func wholeScaleRowsF32[F Float](dst *F, x *F, pitch int, vectors int, scales *F)
 	}
 }
 
-func wholeLargestRowsF32[F Float](dst *F, x *F, pitch int, vectors int) {
+func wholeLargestRowsF32[F Float](dst, x *F, pitch, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -700,7 +700,7 @@ func wholeLargestRowsF32[F Float](dst *F, x *F, pitch int, vectors int) {
 	}
 }
 
-func wholeSmallestRowsF32[F Float](dst *F, x *F, pitch int, vectors int) {
+func wholeSmallestRowsF32[F Float](dst, x *F, pitch, vectors int) {
 	i1 := 0
 	i2 := 0
 	i3 := pitch
@@ -723,7 +723,7 @@ func wholeSmallestRowsF32[F Float](dst *F, x *F, pitch int, vectors int) {
 	}
 }
 
-func wholeMultiplyTileF32[F Float](dst *F, band *F, panel *F, pitch int, quads int, rest int) {
+func wholeMultiplyTileF32[F Float](dst, band, panel *F, pitch, quads, rest int) {
 	i1 := 0
 	i2 := 0
 	i3 := 0

@@ -14,7 +14,9 @@ type assembly struct {
 	macros    []string
 	pool      []string // constants, each stretched to poolWidth bytes
 	poolWidth int
-	text      strings.Builder
+	bodies    strings.Builder      // macros that both precisions share
+	words     map[string][2]string // the macros within those, by precision
+	text      [2]strings.Builder   // the routines, by precision
 }
 
 // constant returns the offset in the pool of a repeating pattern.
@@ -48,7 +50,7 @@ func (a *assembly) String() string {
 	if len(a.pool) > 0 {
 		fmt.Fprintf(&data, "GLOBL k<>(SB), RODATA|NOPTR, $%d\n", len(a.pool)*a.poolWidth)
 	}
-	return header + "//go:build !purego\n\n#include \"textflag.h\"\n\n" + strings.Join(a.macros, "\n") + "\n\n" + data.String() + a.text.String()
+	return header + "//go:build !purego\n\n#include \"textflag.h\"\n\n" + strings.Join(a.macros, "\n") + "\n\n" + data.String() + a.bodies.String() + a.sections()
 }
 
 func (a *assembly) splatMacro() string {
@@ -107,18 +109,12 @@ func (k *Kernel) frame() (places map[*param]string, size int) {
 	return places, size
 }
 
-// finish writes the function out with stack bytes of its own.
-func (f *function) finish(symbol string, stack int) {
+// finish returns the function, with stack bytes of its own.
+func (f *function) finish(symbol string, stack int) *routine {
 	_, size := f.frame()
 	flags := ""
 	if stack <= 512 {
 		flags = "NOSPLIT, "
 	}
-	fmt.Fprintf(&f.file.text, "\nTEXT ·%s(SB), %s$%d-%d\n", symbol, flags, stack, size)
-	for _, line := range f.lines {
-		if !strings.HasSuffix(line, ":") {
-			line = "\t" + line
-		}
-		f.file.text.WriteString(line + "\n")
-	}
+	return &routine{fmt.Sprintf("TEXT ·%s(SB), %s$%d-%d", symbol, flags, stack, size), f.lines}
 }

@@ -57,8 +57,12 @@ var floatType = regexp.MustCompile(`\bF\b`)
 
 func (k *Kernel) signature(float string) string {
 	var params []string
-	for _, p := range k.params {
-		params = append(params, p.name+" "+floatType.ReplaceAllString(p.goType, float))
+	for i, p := range k.params {
+		if i+1 < len(k.params) && k.params[i+1].goType == p.goType {
+			params = append(params, p.name)
+		} else {
+			params = append(params, p.name+" "+floatType.ReplaceAllString(p.goType, float))
+		}
 	}
 	return "(" + strings.Join(params, ", ") + ")"
 }
@@ -97,24 +101,26 @@ func goFile(constraint, body string) string {
 }
 
 // native emits the assembly, and returns the Go that declares it and fills the struct.
-func (f Family) native(file *assembly, emit func(*assembly, *Kernel, string), isas ...ISA) string {
+func (f Family) native(file *assembly, emit func(*assembly, *Kernel, string) *routine, isas ...ISA) string {
 	var decls, fill strings.Builder
 	for _, isa := range isas {
-		for _, size := range []int{4, 8} {
-			if !slices.ContainsFunc(f.Funcs, func(fn Func) bool { return fn.Only == nil || fn.Only(NewTarget(isa, size)) }) {
-				continue
-			}
-			float := fmt.Sprint("float", 8*size)
-			fmt.Fprintf(&fill, "if s, ok := any(s).(*%s[%s]); ok && isa == %s {\n", f.Name, float, isa)
-			for _, fn := range f.Funcs {
+		var fields [2]string
+		for _, fn := range f.Funcs {
+			var forms [2]*routine
+			for i, size := range []int{4, 8} {
 				if k := fn.describe(NewTarget(isa, size)); k != nil {
 					symbol := f.symbol(fn, fmt.Sprint(isa, "F", 8*size))
-					emit(file, k, symbol)
-					fmt.Fprintf(&decls, "func %s%s\n", symbol, k.signature(float))
-					fmt.Fprintf(&fill, "s.%s = %s\n", fn.field(), symbol)
+					forms[i] = emit(file, k, symbol)
+					fmt.Fprintf(&decls, "func %s%s\n", symbol, k.signature(fmt.Sprint("float", 8*size)))
+					fields[i] += fmt.Sprintf("s.%s = %s\n", fn.field(), symbol)
 				}
 			}
-			fill.WriteString("}\n")
+			file.add(f.symbol(fn, string(isa)), forms)
+		}
+		for i, float := range []string{"float32", "float64"} {
+			if fields[i] != "" {
+				fmt.Fprintf(&fill, "if s, ok := any(s).(*%s[%s]); ok && isa == %s {\n%s}\n", f.Name, float, isa, fields[i])
+			}
 		}
 	}
 	return fmt.Sprintf("func (s *%s[F]) native(isa ISA) {\n%s}\n\n%s", f.Name, &fill, &decls)
@@ -177,7 +183,7 @@ func (f Family) fields() string {
 		if last > 0 {
 			array = fmt.Sprintf("[%d]", last+1)
 		}
-		k := &Kernel{Target: NewTarget(Go, 8)}
+		k := &Kernel{Target: NewTarget(NEON, 8)}
 		fn.Describe(k)
 		fmt.Fprintf(&text, "\n// %s %s\n%[1]s %[3]sfunc%s\n", fn.Name, comment(fn.Doc), array, k.signature("F"))
 	}

@@ -21,7 +21,7 @@ type neon struct {
 	pooled bool
 }
 
-func emitNEON(file *assembly, k *Kernel, symbol string) {
+func emitNEON(file *assembly, k *Kernel, symbol string) *routine {
 	if slices.ContainsFunc(k.code, func(in *instr) bool { return in.kind == loadAs }) {
 		k.Registers = neonSpare
 	}
@@ -49,7 +49,7 @@ func emitNEON(file *assembly, k *Kernel, symbol string) {
 	if n.pooled {
 		n.lines = slices.Insert(n.lines, 0, "MOVD $k<>(SB), "+neonPool)
 	}
-	n.finish(symbol, stack)
+	return n.finish(symbol, stack)
 }
 
 func (n *neon) sum(a Addr, to string) {

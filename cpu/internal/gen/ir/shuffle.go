@@ -1,13 +1,16 @@
 package ir
 
+import "slices"
+
 // x86 shuffles are cheapest within 128-bit blocks, so the ones here stay inside
 // blocks where they can, and callers live with the order of lanes that results.
 
 var (
 	opEven = &Op{X86: "VSHUFP[S $0x88|D $0], {b}, {a}, {d}", NEON: "VUZP1 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
-	opOdd  = &Op{X86: "[VSHUFPS $0xdd,|VUNPCKHPD] {b}, {a}, {d}", NEON: "VUZP2 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
+	opOdd  = &Op{X86: "VSHUFP[S $0xdd|D $0xff], {b}, {a}, {d}", NEON: "VUZP2 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
 	opLow  = &Op{X86: "VUNPCKLP[S|D] {b}, {a}, {d}", NEON: "VZIP1 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
 	opHigh = &Op{X86: "VUNPCKHP[S|D] {b}, {a}, {d}", NEON: "VZIP2 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
+	opSwap = &Op{X86: "VSHUFP[S $0xb1|D $0x55], {b}, {a}, {d}"}
 
 	opEvenBlocks = &Op{X86: "VINSERTF128 $1, {b:x}, {a}, {d}", AVX512: "VSHUFF64X2 $0x88, {b}, {a}, {d}"}
 	opOddBlocks  = &Op{X86: "VPERM2F128 $0x31, {b}, {a}, {d}", AVX512: "VSHUFF64X2 $0xdd, {b}, {a}, {d}"}
@@ -44,6 +47,22 @@ func (k *Kernel) Zip(first, second *Vec) (a, b *Vec) {
 		return first, second
 	}
 	return k.Apply(opLow, 0, first, second), k.Apply(opHigh, 0, first, second)
+}
+
+// SwapPairs exchanges each even lane with the next, on x86 only. Asking twice
+// costs one instruction.
+func (k *Kernel) SwapPairs(v *Vec) *Vec {
+	for _, in := range k.code {
+		if in.op == opSwap && in.args[0] == v && !v.variable {
+			return in.dst
+		}
+	}
+	return k.Apply(opSwap, 0, v, v)
+}
+
+// Alternating returns even in the even lanes and odd in the others.
+func (k *Kernel) Alternating(even, odd float64) *Vec {
+	return k.pattern(slices.Concat(k.Const(even).constant, k.Const(odd).constant), "")
 }
 
 // Transpose returns the columns of a square of Lanes rows.

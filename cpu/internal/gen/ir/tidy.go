@@ -30,8 +30,7 @@ func (k *Kernel) foldLoads() {
 			readers[v]++
 		}
 	}
-	for i := len(k.code) - 1; i >= 0; i-- {
-		in := k.code[i]
+	for i, in := range slices.Backward(k.code) {
 		if in.kind != load || readers[in.dst] != 1 {
 			continue
 		}

@@ -11,7 +11,7 @@ type x86 struct {
 	stack string // the register that points to the aligned spill slots
 }
 
-func emitX86(file *assembly, k *Kernel, symbol string) {
+func emitX86(file *assembly, k *Kernel, symbol string) *routine {
 	k.foldLoads()
 	code, slots := k.allocate()
 	free := []string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R14"}
@@ -31,7 +31,7 @@ func emitX86(file *assembly, k *Kernel, symbol string) {
 	}
 	x.printf("VZEROUPPER")
 	x.printf("RET")
-	x.finish(symbol, stack)
+	return x.finish(symbol, stack)
 }
 
 // sized names the low bytes of register r.

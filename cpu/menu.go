@@ -1,0 +1,128 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+)
+
+// largestRadix bounds the general pass, whose cost and error grow with its radix.
+const largestRadix = 173
+
+// A passCosts gives the cycles for each cell of one kind of pass, by radix, or 0
+// where there is no kernel. They were measured with AVX2 on Zen 3; other
+// processors rank the radices much alike.
+type passCosts [17]float64
+
+var (
+	firstCosts     = passCosts{1: 2.5, 3: 3, 4: 3.2, 5: 4, 6: 3.8, 7: 5.6, 8: 4.2, 10: 5.4, 16: 6.2}
+	plainCosts     = passCosts{4: 2.7, 5: 3.6, 8: 3.5, 16: 5.3}
+	middleCosts    = passCosts{2: 3.2, 3: 3.8, 4: 3.9, 5: 4.9, 6: 4.7, 7: 6.4, 8: 4.9, 9: 8, 10: 6.1, 16: 6.7}
+	lastCosts      = passCosts{1: 2.5, 2: 3.5, 3: 4.3, 4: 4.4, 5: 5.6, 6: 5.4, 7: 7.4, 8: 5.8, 10: 7, 16: 7.9}
+	plainLastCosts = passCosts{1: 2.5, 4: 3.3, 8: 4.2, 16: 5.8}
+)
+
+// More costs, in cycles.
+const (
+	turnCost = 5  // for each cell
+	callCost = 25 // for each call of a kernel
+)
+
+func (c *passCosts) of(radix, lanes int) float64 {
+	switch {
+	case !unrolled(radix) && c == &middleCosts:
+		return 6 + 0.55*float64(radix)
+	case !unrolled(radix) || c[radix] == 0 || radix > 8 && lanes == 1: // Plain Go stops at 8.
+		return math.Inf(1)
+	}
+	return c[radix]
+}
+
+// primeFactors returns the prime factors of n in ascending order.
+func primeFactors(n int) []int {
+	var factors []int
+	for p := 2; p*p <= n; p += 1 + p%2 {
+		for ; n%p == 0; n /= p {
+			factors = append(factors, p)
+		}
+	}
+	if n > 1 {
+		factors = append(factors, n)
+	}
+	return factors
+}
+
+// A menu holds the cheapest middle passes for each divisor of one length.
+type menu struct {
+	lanes    int
+	divisors []int // ascending
+	cost     []float64
+	radix    []int // of one pass; the rest are those of the divisor that is left
+}
+
+func newMenu(factors []int, lanes int) *menu {
+	m := &menu{lanes: lanes, divisors: []int{1}}
+	radices, before := []int{16, 10, 9, 8, 6, 4}, 0
+	for i, p := range factors {
+		if i == 0 || p != factors[i-1] {
+			radices, before = append(radices, p), len(m.divisors)
+		}
+		for _, d := range m.divisors[len(m.divisors)-before:] {
+			m.divisors = append(m.divisors, d*p)
+		}
+	}
+	slices.Sort(m.divisors)
+	m.cost, m.radix = make([]float64, len(m.divisors)), make([]int, len(m.divisors))
+	for i, d := range m.divisors[1:] {
+		m.radix[i+1], m.cost[i+1] = m.cheapest(d, &middleCosts, radices)
+	}
+	return m
+}
+
+func (m *menu) index(d int) int {
+	i, _ := slices.BinarySearch(m.divisors, d)
+	return i
+}
+
+// cheapest returns which of some radices is best for one pass of length d, and
+// the cost of all its passes.
+func (m *menu) cheapest(d int, costs *passCosts, radices []int) (radix int, cost float64) {
+	cost = math.Inf(1)
+	for _, r := range radices {
+		if d%r != 0 {
+			continue
+		}
+		if c := costs.of(r, m.lanes) + m.cost[m.index(d/r)]; c < cost-1e-9 {
+			radix, cost = r, c
+		}
+	}
+	return radix, cost
+}
+
+// radices returns the passes for length d.
+func (m *menu) radices(d int) []int {
+	var radices []int
+	for d > 1 {
+		r := m.radix[m.index(d)]
+		radices, d = append(radices, r), d/r
+	}
+	return radices
+}
+
+// stripRows returns the cheapest passes of a strip's rows, whose first pass has no
+// twiddles, and their cost.
+func (m *menu) stripRows(width int) (radices []int, cost float64) {
+	radices, cost = []int{width}, min(plainLastCosts.of(width, m.lanes), lastCosts.of(width, m.lanes))
+	for _, last := range edgeRadices {
+		if width%last != 0 || last == width {
+			continue
+		}
+		first, inner := m.cheapest(width/last, &plainCosts, edgeRadices)
+		if i := m.index(width / last); m.cost[i] < inner {
+			first, inner = m.radix[i], m.cost[i]
+		}
+		if c := inner + lastCosts.of(last, m.lanes); c < cost {
+			radices, cost = slices.Concat([]int{first}, m.radices(width/last/first), []int{last}), c
+		}
+	}
+	return radices, cost
+}
