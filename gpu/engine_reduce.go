@@ -27,13 +27,10 @@ const (
 	extremeRank
 )
 
-// laneLength is the most values that one thread combines. It keeps the rounding
-// error of a sum small, and gives a large job many groups.
-const laneLength = 64
-
 const (
 	reduceBatch = 8  // values that a thread loads at once
 	busColumns  = 64 // neighbouring columns that make full use of a memory access
+	busLanes    = 16 // the same along the last axis
 	stateBytes  = 8
 )
 
@@ -64,7 +61,14 @@ func newReduceParams(job *tensor.ReduceJob) reduceParams {
 func (p *reduceParams) divide(threads int) int {
 	powerOfTwo := func(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 	length := int(p.length)
-	lanes := min(max(threads/powerOfTwo(min(int(p.inner), busColumns)), 1), powerOfTwo(ceilDiv(length, reduceBatch)))
+	// Combining lanes costs as much as scanning a few batches, so each gets several if it can.
+	lanes := powerOfTwo(ceilDiv(length, reduceBatch))
+	if p.resumed == 0 {
+		lanes = max(lanes/4, min(lanes, busLanes))
+	}
+	lanes = min(lanes, max(threads/powerOfTwo(min(int(p.inner), busColumns)), 1))
+	// Short scans keep the rounding error of a sum small, and give any large job thousands of groups.
+	laneLength := min(max(powerOfTwo(ceilDiv(length*int(p.results), 1<<20)), 64), 256)
 	p.lanes, p.sectionLength = uint32(lanes), uint32(lanes*laneLength)
 	p.sections = uint32(ceilDiv(length, lanes*laneLength))
 	return ceilDiv(int(p.results), threads/lanes) * int(p.sections)

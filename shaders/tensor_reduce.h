@@ -55,19 +55,49 @@ FN u64 combine(uint mode, u64 a, u64 b) {
 // Loading a batch before using any of it keeps enough reads in flight to fill the bus.
 #define BATCH 8u
 
+// The state of a batch's first best value. Plain comparisons find it, which is
+// cheaper than ranking each value.
+FN u64 best_of_batch(THREAD const uint *words, uint position, uint lanes, uint whole, uint flip) {
+  uint turn = whole != 0u ? flip : flip & SIGN_BIT;  // makes the best value the largest
+  uint best = whole != 0u ? SIGN_BIT : SIGN_BIT | INFINITY_BITS, at = 0u;
+  UNROLL for (uint i = 0; i < BATCH; i++) {
+    uint word = words[i] ^ turn;
+    bool better = whole != 0u ? as_int(word) > as_int(best) : as_float(word) > as_float(best);
+    best = better ? word : best, at = better ? i : at;
+  }
+  return state_of(EXTREME, best ^ turn, position + at * lanes, whole, flip);
+}
+
 FN u64 scan(uint mode, DEVICE const uint *x, uint inner, uint position, uint end, uint lanes, uint whole, uint flip) {
   u64 state = 0;
   NO_UNROLL for (; position + (BATCH - 1u) * lanes < end; position += BATCH * lanes) {
     uint words[BATCH];
-    UNROLL for (uint i = 0; i < BATCH; i++) words[i] = x[(position + i * lanes) * inner];
+    DEVICE const uint *from = x + position * inner;
+    UNROLL for (uint i = 0; i < BATCH; i++) words[i] = from[(u64)(lanes * inner) * i];
     u64 batch = 0;
-    UNROLL for (uint i = 0; i < BATCH; i++) {
-      batch = combine(mode, batch, state_of(mode, words[i], position + i * lanes, whole, flip));
+    if (mode == EXTREME) {
+      batch = best_of_batch(words, position, lanes, whole, flip);
+    } else {
+      UNROLL for (uint i = 0; i < BATCH; i++) batch = combine(mode, batch, state_of(mode, words[i], 0u, whole, flip));
     }
     state = combine(mode, state, batch);
   }
-  for (; position < end; position += lanes) {
+  NO_UNROLL for (; position < end; position += lanes) {
     state = combine(mode, state, state_of(mode, x[position * inner], position, whole, flip));
+  }
+  return state;
+}
+
+// States are twice as wide, so a batch has half as many.
+#define STATES (BATCH / 2u)
+
+FN u64 scan_states(uint mode, DEVICE const u64 *x, uint inner, uint position, uint end, uint lanes) {
+  u64 state = 0;
+  NO_UNROLL for (; position < end; position += STATES * lanes) {
+    u64 states[STATES];
+    DEVICE const u64 *from = x + position * inner;
+    UNROLL for (uint i = 0; i < STATES; i++) states[i] = position + i * lanes < end ? from[(u64)(lanes * inner) * i] : (u64)0;
+    UNROLL for (uint i = 0; i < STATES; i++) state = combine(mode, state, states[i]);
   }
   return state;
 }
@@ -88,12 +118,13 @@ KERNEL tensor_reduce(INOUT(uint, dst, 0), INOUT(uint, indices, 1), INOUT(uint, s
     uint first = section * p.section_length + lane, end = min((section + 1u) * p.section_length, p.length);
     uint start = outer * p.length * p.inner + column;
     if (p.resumed != 0u) {
-      for (uint i = first; i < end; i += p.lanes) state = combine(p.mode, state, earlier[start + i * p.inner]);
+      state = scan_states(p.mode, earlier + start, p.inner, first, end, p.lanes);
     } else {
       DEVICE const uint *x = src + p.src_offset + start;
       if (p.mode == REAL_SUM) state = scan(REAL_SUM, x, p.inner, first, end, p.lanes, 0u, 0u);
       if (p.mode == WHOLE_SUM) state = scan(WHOLE_SUM, x, p.inner, first, end, p.lanes, 1u, 0u);
-      if (p.mode == EXTREME) state = scan(EXTREME, x, p.inner, first, end, p.lanes, p.whole, p.flip);
+      if (p.mode == EXTREME && p.whole == 0u) state = scan(EXTREME, x, p.inner, first, end, p.lanes, 0u, p.flip);
+      if (p.mode == EXTREME && p.whole != 0u) state = scan(EXTREME, x, p.inner, first, end, p.lanes, 1u, p.flip);
     }
   }
 

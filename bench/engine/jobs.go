@@ -168,7 +168,7 @@ func (o *operands) products() []job {
 		}
 		return j
 	}
-	n := o.n / 2
+	n := min(o.n/2, 4096)
 	if o.x.Type() == tensor.Int32 {
 		n = o.n / 8 // NumPy has only a plain loop
 	}
