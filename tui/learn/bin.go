@@ -42,7 +42,7 @@ func withWinding(build func(*scene, *winding) step) func(*scene) step {
 		spectrum := directSum(x)
 		// Bin 0 is only the signal's average, which has no repeat to show.
 		st := build(s, &winding{x: x, sizes: each(spectrum, cmplx.Abs), peak: 1 + strongest(spectrum[1:]), lines: s.show.Lines})
-		st.origin.text = name + ", summed on the CPU"
+		st.origin.text = name + ", on the CPU"
 		return st
 	}
 }
@@ -59,9 +59,9 @@ func (w *winding) wind(k, count int) {
 func samplesStep(s *scene, w *winding) step {
 	j := s.amount("sample", len(w.x), 0)
 	return step{
-		text: fmt.Sprintf("A signal is a list of numbers, called *samples*. These %d rise and fall %s%d times. "+
+		text: fmt.Sprintf("A signal is a list of numbers, called *samples*. These %d rise and fall %s. "+
 			"A Fourier transform finds such repeats by asking one question per *bin*. Bin k asks: how much of this signal repeats k times?",
-			len(w.x), choose(s.mine, "about ", ""), min(w.peak, len(w.x)-w.peak)),
+			len(w.x), choose(s.mine, "about ", "")+times(min(w.peak, len(w.x)-w.peak))),
 		more: "A microphone takes 48,000 samples a second. If these had come from one, bin k would stand for k × 48,000 / 128 repeats a second: k × 375 hertz.",
 		try:  "↑ to walk along the samples. How many go by before they repeat?",
 		draw: func(c plot.Canvas) {
@@ -76,13 +76,13 @@ func samplesStep(s *scene, w *winding) step {
 }
 
 func windStep(s *scene, w *winding) step {
-	w.wind(s.amount("bin", len(w.x), max(w.peak/2, 1)), s.revealed(len(w.x)))
+	w.wind(s.amount("bin", len(w.x), choose(w.peak > 1, w.peak/2, 2)), s.revealed(len(w.x)))
 	w.shown = choose(w.shown < 0, 1, w.shown)
 	return step{
 		text: "To ask, bin k winds the signal k times round a point, clockwise. Each sample becomes an *arrow*. " +
 			"Its direction is how far round we have come, and its length is the sample: backwards, if that is negative.",
 		more: "As a formula, the arrow of sample j is *x[j]·exp(−2πi·jk/n)*, where n is the number of samples. The exponential is only a way to write a turn of jk/n of a circle.",
-		try:  fmt.Sprintf("*space* to watch it wind. Then ↑ to bin %d: is the shape still balanced?", w.peak),
+		try:  fmt.Sprintf("*space* to watch it wind. Then ↑↓ to bin %d: is the shape still balanced?", w.peak),
 		draw: func(c plot.Canvas) {
 			top, rest := splitApart(c, c.H/4)
 			w.drawWave(top)
@@ -93,12 +93,26 @@ func windStep(s *scene, w *winding) step {
 	}
 }
 
+// outOfStep returns the nearest bin to the peak whose arrows largely cancel.
+// Bin 0 does not wind at all, so it will not do.
+func (w *winding) outOfStep() int {
+	n := len(w.x)
+	for away := 1; away < n; away++ {
+		for _, k := range []int{w.peak - away, w.peak + away} {
+			if k > 0 && k < n && w.sizes[k] < w.sizes[w.peak]/10 {
+				return k
+			}
+		}
+	}
+	return w.peak + 1
+}
+
 func addStep(s *scene, w *winding) step {
-	w.wind(s.amount("bin", len(w.x), w.peak-1), s.revealed(len(w.x)))
+	w.wind(s.amount("bin", len(w.x), w.outOfStep()), s.revealed(len(w.x)))
 	return step{
 		text: "Now lay the arrows end to end. The bin's value is where this *running sum* ends up. " +
 			"If the winding is out of step with the signal, the arrows point every way, and the path curls back towards its start.",
-		try:  "*space* to watch the path grow, and ↓ to go further out of step.",
+		try:  "*space* to watch the path grow, and ↑↓ for other bins. Do all curl back?",
 		draw: w.drawSum,
 	}
 }
@@ -106,9 +120,9 @@ func addStep(s *scene, w *winding) step {
 func agreeStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", len(w.x), w.peak), s.revealed(len(w.x)))
 	return step{
-		text: fmt.Sprintf("At bin %d the winding keeps step with the signal: every crest lands on the same side. "+
+		text: fmt.Sprintf("At bin %d the winding keeps step with the signal: %s on the same side. "+
 			"The arrows pull together, and the path ends %s away. That distance is the bin's *magnitude*, and its direction is the *phase*.",
-			w.peak, decimal(w.sizes[w.peak])),
+			w.peak, choose(s.mine, "most crests land", "every crest lands"), decimal(w.sizes[w.peak])),
 		more: "A cosine of height 1 gives n/2 here, which is 64 for 128 samples. The other half is in the mirror bin, two steps on. Delay the signal, and the path points another way but keeps its length.",
 		try:  "↑ or ↓. How far can you go from this bin before the sum collapses?",
 		draw: w.drawSum,
@@ -130,13 +144,15 @@ func mirrorStep(s *scene, w *winding) step {
 	n := len(w.x)
 	w.wind(s.amount("bin", n, n-w.peak), s.revealed(n))
 	ending := "So the right half of the spectrum mirrors the left."
+	try := fmt.Sprintf("↓ once. Bin %d curls like bin %d, but upside down.", n-w.peak-1, w.peak+1)
 	if slices.ContainsFunc(w.x, func(v complex128) bool { return imag(v) != 0 }) {
-		ending = "Only a complex signal, like yours, tells the two apart."
+		ending = "A real signal gives both the same magnitude; yours is complex (IQ), so they can differ."
+		try = fmt.Sprintf("↑↓ to compare this bin with bin %d.", w.peak)
 	}
 	return step{
-		text: fmt.Sprintf("Why look at bin %d too? Winding %d times in %d samples lands on the same spots as winding %d times *backwards*, "+
-			"as a wheel seems to in a film. %s", n-w.peak, n-w.peak, n, w.peak, ending),
-		try:  fmt.Sprintf("↑ once. Bin %d curls like bin %d, but upside down.", (n-w.peak+1)%n, w.peak-1),
+		text: fmt.Sprintf("Why look at bin %d too? Winding %s in %d samples lands on the same spots as winding %s *backwards*, "+
+			"like a wheel in a film. %s", n-w.peak, times(n-w.peak), n, times(w.peak), ending),
+		try:  try,
 		draw: w.drawSpectrum,
 	}
 }

@@ -44,7 +44,7 @@ func (s *scene) trace(job signal.TraceJob) (flow, origin, bool) {
 
 func withFlow(program signal.Program, build func(*scene, flow) step) func(*scene) step {
 	return func(s *scene) step {
-		s.offer("n", "points", "8, 16 or 32 points", func() { s.points = choose(s.points == 32, 8, 2*s.points) })
+		s.offer("n", "points", "8, 16 or 32 points", func() { s.points = choose(s.points == mostPoints, 8, 2*s.points) })
 		x, _, ok := s.input(digits(s.points), "")
 		if !ok {
 			return step{}

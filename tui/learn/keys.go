@@ -76,7 +76,7 @@ func (c *Course) upDown(which int) {
 		c.lesson = (c.lesson + down + len(c.lessons)) % len(c.lessons)
 	case d.list && d.count > 0:
 		d.at = (d.at + down + d.count) % d.count
-	default:
+	case d.count > 0:
 		d.at = max(min(d.at-down, d.count-1), 0)
 	}
 }

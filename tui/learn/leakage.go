@@ -129,18 +129,23 @@ func (s *scene) chosenWindow() signal.Window {
 }
 
 func windowStep(s *scene) step {
-	cycles, window := slide(s), s.chosenWindow()
+	window, cycles := s.chosenWindow(), 0.0
+	if !s.own || s.show.Source == nil { // the user's signal has no tone to slide
+		cycles = slide(s)
+	} else {
+		s.dial.count = 0
+	}
 	x, name, ok := s.input(tone(blockLength, cycles), "a tone")
 	if !ok {
 		return step{}
 	}
 	b, bare := newBlock(x, window), newBlock(x, signal.Rectangular)
-	title := choose(s.own, "your signal", cyclesTitle(cycles)) + ", " + string(window) + " window"
+	title := choose(s.mine, "your signal", cyclesTitle(cycles)) + ", " + string(window) + " window"
 	return step{
 		text: "A *window* fades the block in and out, so there is no jump and the far bins stay clean. " +
 			"The price is a wider peak. Each window strikes its own bargain; Hann is the usual choice.",
 		more: "The window is the outline drawn round the signal: each sample is multiplied by it. Levels are corrected for what the window takes away, so a tone on a bin still reads 0 dB.",
-		try:  "*w* for other windows. Which is cleanest, and which is narrowest?", origin: origin{text: name + ", computed on the CPU"},
+		try:  "*w* for other windows. Which is cleanest, and which is narrowest?", origin: origin{text: name + ", on the CPU"},
 		draw: func(c plot.Canvas) { b.draw(c, title, &bare) },
 	}
 }

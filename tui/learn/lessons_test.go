@@ -175,10 +175,22 @@ func TestOwnSignal(t *testing.T) {
 		s.wait(s.Update(pane.Show{Context: t.Context(), Source: signal.FromSamples(samples, 0), Backends: s.show.Backends, Backend: "auto"}))
 	}
 	// A faint tone after a long silence is found, and scaled up.
-	use(append(make([]float64, 5000), each(tone(512, 20), func(v complex128) float64 { return 1e-4 * real(v) })...))
+	use(append(make([]float64, 5000), each(tone(512, 40), func(v complex128) float64 { return 1e-4 * real(v) })...))
 	s.goTo(1, "Every bin: the spectrum")
 	s.press("m right left")
-	s.sees("your signal", "bin 5: 64")
+	s.sees("your signal", "bin 10: 64")
+
+	// A low note on a sensor's offset is still a wave, and not a slope near its crest.
+	use(each(tone(48000, 187.5), func(v complex128) float64 { return 2048 + 100*real(v) }))
+	s.goTo(1, "A signal")
+	s.sees("about 8 times", "averaged in 16s")
+	s.press("right right")
+	s.sees("bin 7:", "magnitude 0")
+
+	// A few numbers go into the diagram as they are, to check against work done by hand.
+	use([]float64{1, 2, 3, 4, 5, 6, 7, 8})
+	s.goTo(3, "Stage 3")
+	s.sees("36 X0", "-4+9.66i X1")
 
 	use([]float64{2, math.NaN(), -1e300})
 	s.eachPage(func(title string) {
@@ -187,9 +199,11 @@ func TestOwnSignal(t *testing.T) {
 		}
 	})
 
-	use(make([]float64, 10))
-	s.goTo(3, "Stage 1")
-	s.sees("your signal is silent")
+	for _, flat := range [][]float64{make([]float64, 10), slices.Repeat([]float64{9.81}, 1000)} {
+		use(flat)
+		s.goTo(3, "Stage 1")
+		s.sees("your signal is silent")
+	}
 	s.press("m")
 	s.sees("stage 1")
 }

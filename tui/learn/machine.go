@@ -2,9 +2,7 @@ package learn
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math/cmplx"
 	"slices"
 
 	"github.com/spectrum/spectrum/internal/twin"
@@ -82,55 +80,4 @@ func (m machine) measured() origin {
 		return origin{"this GPU is emulated by the CPU: its times say nothing of a real one", true}
 	}
 	return origin{text: "measured just now, on " + m.gpu.Device().Name}
-}
-
-// ownLength is how many samples of the user's signal the lessons take.
-const ownLength = 128
-
-// input returns the lesson's own samples or, if the student has asked for that,
-// as many of the user's, and a phrase that names them.
-func (s *scene) input(usual []complex128, name string) ([]complex128, string, bool) {
-	source, channel := s.show.Source, s.show.Channel
-	if source == nil {
-		return usual, name, true
-	}
-	help := "my signal"
-	if s.own {
-		help = "example"
-	}
-	s.offer("m", help, "switch between your own signal and the lesson's example", func() { s.own = !s.own })
-	if !s.own {
-		return usual, name, true
-	}
-	s.mine = true
-	x, ok := fetch(s, &s.signal, "signal", func(ctx context.Context) ([]complex128, error) {
-		return loudest(ctx, source, channel)
-	})
-	if !ok {
-		return nil, "", false
-	}
-	return x[:len(usual)], "your signal at its loudest, scaled to ±1", true
-}
-
-// loudest returns samples from the loudest one near the start of a source, since
-// many recordings open with silence. They are scaled to keep the numbers on screen
-// short, and padded with zeros if the source is shorter.
-func loudest(ctx context.Context, source signal.Source, channel int) ([]complex128, error) {
-	const searched = 1 << 18 // values in all channels
-	record, err := signal.Load(ctx, source, max(searched/source.Info().Format.Channels, ownLength))
-	if err != nil {
-		return nil, err
-	}
-	values := record.Channels[max(min(channel, len(record.Channels)-1), 0)].Values
-	start := strongest(values[:max(len(values)-ownLength, 0)+1])
-	x := make([]complex128, ownLength)
-	copy(x, values[start:])
-	peak := cmplx.Abs(x[strongest(x)])
-	if peak == 0 {
-		return nil, errors.New("your signal is silent where it starts: press m to go back to the example")
-	}
-	for i, v := range x {
-		x[i] = complex(real(v)/peak, imag(v)/peak)
-	}
-	return x, nil
 }

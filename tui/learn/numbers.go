@@ -107,6 +107,8 @@ func plural(n int, one, many string) string {
 	return strconv.Itoa(n) + " " + many
 }
 
+func times(n int) string { return choose(n == 1, "once", strconv.Itoa(n)+" times") }
+
 // noise returns the same n random values, within ±1, every time.
 func noise(n int) []complex128 {
 	random, x := rand.New(rand.NewPCG(1, 2)), make([]complex128, n)

@@ -41,7 +41,7 @@ type desk struct {
 	answer  searchResult // the latest
 
 	machine  memo[machine]
-	signal   memo[[]complex128]
+	signal   memo[excerpt]
 	traces   memo[[]signal.Stage]
 	timings  memo[signal.Timing]
 	spectra  memo[threeSpectra]

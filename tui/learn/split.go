@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spectrum/spectrum/internal/twin"
 	"github.com/spectrum/spectrum/tui/plot"
@@ -38,7 +39,7 @@ func withTerms(build func(*scene, terms) step) func(*scene) step {
 			return step{}
 		}
 		st := build(s, terms{x: x, sums: directSum(x)})
-		st.origin.text = name + ", summed on the CPU"
+		st.origin.text = name + ", on the CPU"
 		return st
 	}
 }
@@ -51,20 +52,21 @@ func (t terms) draw(c plot.Canvas, style func(j, k int) (theme.Style, bool)) {
 	header := 1 + h
 	w := max(min((c.W-names-sums-2)/eight, 2*h+4), 2)
 	gap := choose(t.split, 2, 0)
+	longest := slices.Max(each(t.x, func(v complex128) int { return len(number(v)) }))
 	c = middle(c, names+eight*w+gap+sums, header+eight*h)
 	for place := range eight {
 		j := choose(t.split, 2*place%eight+2*place/eight, place)
 		column := c.Sub(names+place*w+place/4*gap, 0, w, c.H)
 		column.Centre(0, span(fmt.Sprint("x", j), th.Dim))
-		if value := number(t.x[j]); len(value) < w {
-			column.Centre(1, span(value, th.Title))
+		if longest < w {
+			column.Centre(1, span(number(t.x[j]), th.Title))
 		}
 		for k := range eight {
 			cell, m := column.Sub(0, header+k*h, w, h), j*k%eight
 			look, lit := style(j, k)
 			term := choose(t.powers, power(m), rootArrow(m))
-			if value := number(t.x[j]); h > 1 && len(value)+3 < w {
-				term = choose(t.powers, term+" "+rootArrow(m), value+" "+term)
+			if h > 1 && longest+3 < w {
+				term = choose(t.powers, term+" "+rootArrow(m), number(t.x[j])+" "+term)
 			}
 			cell = cell.Sub(0, (h-1)/2, w, 1)
 			cell.Centre(0, span(term, look))
