@@ -55,6 +55,7 @@ type measure struct {
 	name   string
 	values []float64 // negative while unknown
 	format func(float64) string
+	notes  []string // to follow the values, if not nil
 }
 
 func count(v float64) string   { return text.Count(int(v)) }
@@ -76,7 +77,10 @@ func (m measure) draw(c plot.Canvas, pitch int, style func(rival int) theme.Styl
 			continue
 		}
 		x := bar.Bar(i*pitch, v/most, style(i))
-		c.Text(x+choose(x > 0, 1, 0), i*pitch, m.format(v), c.Theme.Text)
+		x = c.Text(x+choose(x > 0, 1, 0), i*pitch, m.format(v), c.Theme.Text)
+		if m.notes != nil {
+			c.Text(x, i*pitch, m.notes[i], c.Theme.Dim)
+		}
 	}
 }
 
@@ -89,11 +93,11 @@ func costStep(s *scene) step {
 	ops := []signal.Op{signal.DFT, signal.DFTRoots, signal.FFT}
 	square, fast := float64(n*n), float64(n/2*log2(n))
 	measures := []measure{
-		{"sines and cosines", []float64{square, float64(n), float64(n / 2)}, count},
-		{"multiplications", []float64{square, square, fast}, count},
+		{name: "sines and cosines", values: []float64{square, float64(n), float64(n / 2)}, format: count},
+		{name: "multiplications", values: []float64{square, square, fast}, format: count},
 	}
 	for _, b := range m.all() {
-		times := measure{"time on " + choose(b == m.cpu, "CPU", m.gpuName()), nil, seconds}
+		times := measure{name: "time on " + choose(b == m.cpu, "CPU", m.gpuName()), format: seconds}
 		for _, op := range ops {
 			t, ok := s.timedOp(b, op, n)
 			times.values = append(times.values, known(t.Total, ok))

@@ -15,14 +15,14 @@ func fastPages(choices) []page {
 		return func(s *scene) step { return designStep(s, latest, text, try) }
 	}
 	return []page{
-		{"A launch for each stage", at(0, "The job: take the FFT of many blocks of 1,024 samples, and add up the spectra. A GPU does sums far faster than it fetches numbers, "+
-			"and here *every launch* hauls all the data up from memory and back down again.",
+		{"A launch for each stage", at(0, "The job: the ten-stage FFT of many blocks of 1,024 samples, and the sum of their spectra. A GPU calculates far faster than it fetches, "+
+			"and here *every launch* (a box) hauls all the data up from memory and back down.",
 			"*space* to follow the data, and ↑↓ for more or fewer blocks.")},
 		{"Stockham, on the chip", at(1, "A block fits in one *threadgroup's memory*, on the chip. So fetch it once, and do all ten stages there with barriers ┇ between. "+
 			"*Stockham's* form of the FFT sorts the rows as it goes, which saves the bit reversal too.",
-			"↑↓ for more or fewer blocks. The sums are the same: so what changed?")},
-		{"The fused kernel", at(2, "The spectra were stored only to be read again. A *fused* kernel adds them up while they are still on the chip, "+
-			"and does several stages between barriers. It reads each sample once: spectrum's own analysis works this way.",
+			"↑↓ for more or fewer blocks. The arithmetic is the same: what changed?")},
+		{"The fused kernel", at(2, "Stockham stored the spectra only to read them again. A *fused* kernel adds them up while they are on the chip, "+
+			"and does several stages between barriers. It reads each sample once. This is the kernel behind the Spectrum view.",
 			"↓ to a single block. Does fusing matter as much there?")},
 	}
 }
@@ -48,7 +48,7 @@ func designs() []design {
 }
 
 // trips returns how often the data crosses between memory and chip. Every launch
-// reads it, and all but the last write it back. Twiddles and sums are too few to count.
+// reads it, and all but the last write it back. Twiddles and totals are left out.
 func (d design) trips() int { return 2*len(d.launches) - 1 }
 
 // timedDesign measures a design on a batch of blocks.
@@ -72,30 +72,33 @@ func designStep(s *scene, latest int, words, try string) step {
 	if !ok {
 		return step{}
 	}
-	sizes := choose(m.fast(), 7, 5)
+	// A GPU streams a larger batch than 1,024 blocks in pieces, each with its own launches.
+	sizes := choose(m.fast(), 6, 5)
 	blocks := 1 << (2 * s.amount("blocks", sizes, sizes-1))
 	all := designs()[:latest+1]
 	measures := []measure{
-		{name: choose(m.gpu != nil, "launches", "passes"), format: count},
+		{name: choose(m.gpu != nil, "launches", "passes"), format: count, notes: make([]string, len(all))},
 		{name: "bytes moved", format: func(v float64) string { return text.SI(v, 3, "B") }},
 		{name: choose(m.gpu != nil, m.gpuName(), "CPU") + " time", format: seconds},
 	}
 	for i, d := range all {
 		t, ok := s.timedDesign(m, i, blocks)
-		launches := choose(m.gpu != nil, choose(ok, t.Launches, -1), len(d.launches))
-		if extra := launches - len(d.launches); extra > 0 {
-			all[i].note = choose(extra == 1, "; only the groups' totals need another launch", ", in pieces that start as they arrive")
+		// The first two designs leave their partial totals to the CPU. The fused one
+		// adds its own on the GPU, in launches that touch no sample.
+		if small := t.Launches - len(d.launches); m.gpu != nil && small > 0 {
+			measures[0].notes[i] = fmt.Sprintf(" + %d small", small)
+			all[i].note = "; " + plural(small, "small launch adds", "small launches add") + " up the groups' totals"
 		}
-		for at, v := range []float64{float64(launches), float64(8 * d.trips() * blocks * signal.AttemptSize), known(t.Kernel, ok)} {
+		for at, v := range []float64{float64(len(d.launches)), float64(8 * d.trips() * blocks * signal.AttemptSize), known(t.Kernel, ok)} {
 			measures[at].values = append(measures[at].values, v)
 		}
 	}
 	moved := s.revealed(all[latest].trips())
-	more := "Bytes are counted from the design, at 8 for each sample on each trip. " +
+	more := "Bytes are counted from the design: 8 for each sample on each trip, and none for twiddles or totals. " +
 		choose(m.gpu != nil, "Times are the kernels' own, and leave out the upload.", "Here loops stand in for launches, and the CPU's cache for the chip.")
 	from := m.measured()
 	if m.gpu == nil && latest == len(designs())-1 {
-		from.text = m.absent + ": CPU times, and only the fused code is vectorised"
+		from.text = m.absent + ": CPU times, and only the fused code is tuned for it"
 	}
 	return step{text: words, more: more, try: try, origin: from, draw: func(c plot.Canvas) {
 		pitch := choose(c.H >= 32, 2, 1)
@@ -122,7 +125,7 @@ func drawMeasures(c plot.Canvas, job string, all []design, measures []measure, p
 	}
 	x := names
 	for i, m := range measures {
-		width := (c.W - names) * []int{24, 36, 40}[i] / 100
+		width := (c.W - names) * []int{27, 34, 39}[i] / 100
 		c.Text(x, 0, m.name, th.Title)
 		m.draw(c.Sub(x, pitch, width-2, c.H), pitch, th.Series)
 		x += width

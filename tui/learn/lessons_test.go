@@ -1,15 +1,19 @@
 package learn
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"math"
 	"math/cmplx"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spectrum/spectrum/gpu"
 	"github.com/spectrum/spectrum/internal/gputest"
+	"github.com/spectrum/spectrum/internal/twin"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/tui/pane"
 )
@@ -212,6 +216,32 @@ func TestNumber(t *testing.T) {
 	for z, want := range map[complex128]string{0: "0", -1e-9 - 1e-9i: "0", 3: "3", -1i: "-i", 2 + 1i: "2+i", 0.7071 - 11i: "0.71-11i"} {
 		if got := number(z); got != want {
 			t.Errorf("number(%v) = %q, want %q", z, got, want)
+		}
+	}
+}
+
+// foldingGPU reports what a large GPU does: two more launches for the totals.
+type foldingGPU struct {
+	signal.Backend
+	twin.Teacher
+}
+
+func (foldingGPU) Device() signal.Device { return signal.Device{Backend: "cuda"} }
+
+func (foldingGPU) Power(context.Context, signal.PowerJob, io.Reader, func(signal.PowerRow) error) (signal.Timing, error) {
+	return signal.Timing{Launches: 3, Kernel: time.Second, Total: time.Second}, nil
+}
+
+func (foldingGPU) Attempt(context.Context, signal.Design, []complex64) ([]float64, signal.Timing, error) {
+	return nil, signal.Timing{Kernel: time.Second, Total: time.Second}, nil
+}
+
+func TestTheFusedKernelsSmallLaunchesAreCountedApart(t *testing.T) {
+	s := newStudent(t, foldingGPU{})
+	s.goTo(5, "The fused kernel")
+	for _, want := range []string{"1024 blocks", " 1 + 2 small", "2 small launches add up the groups' totals"} {
+		if screen := s.screen(80, 21); !strings.Contains(screen, want) {
+			t.Errorf("no %q in:\n%s", want, screen)
 		}
 	}
 }
