@@ -81,6 +81,9 @@ func (c *Course) Update(msg tea.Msg) tea.Cmd {
 	case pane.Show:
 		c.stop()
 		c.shown = true
+		if c.own {
+			c.scene.dial = dial{}
+		}
 		c.use(msg)
 	case pane.Hide:
 		c.shown, c.playing, c.typing = false, false, false

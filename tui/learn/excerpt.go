@@ -30,7 +30,9 @@ func (s *scene) input(usual []complex128, name string) ([]complex128, string, bo
 	if source == nil {
 		return usual, name, true
 	}
-	s.offer("m", choose(s.own, "example", "my signal"), "switch between your own signal and the lesson's example", func() { s.own = !s.own })
+	s.offer("m", choose(s.own, "example", "my signal"), "switch between your own signal and the lesson's example", func() {
+		s.own, s.dial = !s.own, dial{} // the other signal has its peak elsewhere
+	})
 	if !s.own {
 		return usual, name, true
 	}

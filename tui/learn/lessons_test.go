@@ -181,7 +181,7 @@ func TestOwnSignal(t *testing.T) {
 	// A faint tone after a long silence is found, and scaled up.
 	use(append(make([]float64, 5000), each(tone(512, 40), func(v complex128) float64 { return 1e-4 * real(v) })...))
 	s.goTo(1, "Every bin: the spectrum")
-	s.press("m right left")
+	s.press("m")
 	s.sees("your signal", "bin 10: 64")
 
 	// A low note on a sensor's offset is still a wave, and not a slope near its crest.
