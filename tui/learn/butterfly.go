@@ -75,7 +75,7 @@ func (f flow) value(column, row int) complex64 {
 type butterfly struct {
 	signal.Cell
 	top, low        int
-	m               int // the twiddle is wᵐ
+	m               int // the twiddle is ωᵐ
 	a, b, w, wb     complex128
 	sum, difference complex128 // as the thread wrote them
 }
@@ -119,12 +119,15 @@ func (b butterfly) drawArrows(c plot.Canvas) {
 	p.label(b.difference+choose(imag(b.wb) >= 0, -above, above), "a−wb", th.Series(2).Strong())
 }
 
+// angle is how far the twiddle turns, in an FFT of n points.
+func (b butterfly) angle(n int) string { return decimal(360*float64(b.m)/float64(n)) + "°" }
+
 func (b butterfly) table(th *theme.Theme, n int) plot.Table {
 	t := plot.Table{Align: "rl"}
 	t.Add(th.Series(0), "a", number(b.a))
 	t.Add(th.Series(1), "b", number(b.b))
-	t.Add(th.Marker, power(b.m), number(b.w))
-	t.Add(th.Dim, "", "turns "+decimal(360*float64(b.m)/float64(n))+"°")
+	t.Add(th.Marker, "w", number(b.w))
+	t.Add(th.Dim, "", power(b.m)+": "+b.angle(n))
 	t.Add(th.Text, "wb", number(b.wb))
 	t.Add(th.Text, "", "")
 	t.Add(th.Series(3), "a+wb", number(b.sum))
@@ -135,8 +138,8 @@ func (b butterfly) table(th *theme.Theme, n int) plot.Table {
 func oneButterflyStep(s *scene, f flow) step {
 	b := f.butterfly(len(f.stages)-1, s.row("butterfly", f.n()/2, f.n()/4))
 	return step{
-		text: "An FFT is one small step, repeated: the *butterfly*, named for its shape. It takes two arrows, a and b, " +
-			"turns b by an angle called the *twiddle*, w, and then adds and subtracts. One multiplication gives two results.",
+		text: "An FFT is one small step, repeated: the *butterfly*, named for its shape. It takes arrows, a and b, " +
+			"turns b by a root of unity called the *twiddle*, w, and then adds ⊕ and subtracts ⊖. One multiplication gives two results.",
 		try: "↑↓ for other butterflies. The two results always lie either side of a.",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
@@ -159,7 +162,7 @@ func oneButterflyStep(s *scene, f flow) step {
 			left.Dots().Line(2*x0+10, 4*top+4, 2*x1-1, 4*low-1, th.Series(0))
 			left.Dots().Line(2*x0+10, 4*low-1, 2*x1-1, 4*top+4, th.Series(1))
 			left.Text(x0+1, low, "×w", th.Marker.Strong())
-			left.Text(x0+1, low+1, "w = "+number(b.w)+", a turn of "+decimal(360*float64(b.m)/float64(f.n()))+"°", th.Marker)
+			left.Text(x0+1, low+1, "w = "+number(b.w)+", a turn of "+b.angle(f.n()), th.Marker)
 			left.Set(x1, top, '⊕', th.Title)
 			left.Set(x1, low, '⊖', th.Title)
 		},
@@ -204,8 +207,8 @@ func reversalStep(s *scene, f flow) step {
 	row := s.row("row", f.n(), 1)
 	from, bits := f.stages[0].Cells[row].Reads[0], log2(f.n())
 	return step{
-		text: fmt.Sprintf("A whole FFT of %d samples flows from left to right. First comes *bit reversal*, which puts them in "+
-			"the order that splitting into evens and odds left.", f.n()),
+		text: fmt.Sprintf("A whole FFT of %d samples flows from left to right. First comes *bit reversal*, which sorts them as "+
+			"the splits into evens and odds did.", f.n()),
 		more: "Even or odd is a number's last binary digit. The first split sorts by that digit, and the next by the one before it, so the samples end up sorted by their numbers read backwards.",
 		try:  "↑↓ to follow a sample. Which ones stay where they are, and why?",
 		draw: func(c plot.Canvas) {
@@ -229,18 +232,18 @@ func stageStep(s *scene, f flow, stage int) step {
 	thread := s.row("butterfly", f.n()/2, choose(stage == 1, 2, 1))
 	b, size := f.butterfly(stage, thread), 1<<stage
 	text := fmt.Sprintf("*Stage %d* pairs rows %d apart, and joins DFTs of %d samples into DFTs of %d. "+
-		"The twiddles are powers of w, which is a clockwise turn of 1/%d of a circle.", stage, size/2, size/2, size, f.n())
+		"Each twiddle w is a power of ω, a clockwise turn of 1/%d of a circle.", stage, size/2, size/2, size, f.n())
 	try := "↑↓ to pick a butterfly. Which ones share a twiddle?"
 	switch {
 	case stage == 1:
-		text = "*Stage 1* pairs neighbours. Its twiddle, w⁰, is no turn at all, so each butterfly just adds and subtracts. That is a whole DFT of 2 samples."
+		text = "*Stage 1* pairs neighbours. Its twiddle, ω⁰, is no turn at all, so each butterfly just adds and subtracts. That is a whole DFT of 2 samples."
 		try = "↑↓ to pick a butterfly, and check its sums in your head."
 	case size == f.n():
-		text = fmt.Sprintf("The last stage joins the two halves, and out comes the *spectrum*, in order. It took %d butterflies, "+
-			"where the direct sum takes %d multiplications.", stage*f.n()/2, f.n()*f.n())
+		text = fmt.Sprintf("The last stage joins the two halves, and out comes the *spectrum*, in order. It took %d multiplications, "+
+			"one per butterfly, in place of %d.", stage*f.n()/2, f.n()*f.n())
 		try = "*n* for more points. Doubling them adds just one stage."
 	}
-	more := "Where two wires meet they add, or at ⊖ subtract. A power of w on a wire turns the value on it. No butterfly of a stage needs another's result, which is what will suit a GPU."
+	more := "Two wires that end together add, or at ⊖ subtract. A power of ω on a wire turns the value on it. No butterfly of a stage needs another's result, which is what will suit a GPU."
 	return step{text: text, more: more, try: try, draw: func(c plot.Canvas) {
 		picture, panel := beside(c, panelWidth+choose(c.W > 120, 9, 0))
 		f.upTo(c.Theme, stage, thread, choose(b.low-b.top < c.H-3, (b.top+b.low)/2, b.top)).draw(picture)

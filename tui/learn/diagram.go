@@ -72,7 +72,7 @@ func (d diagram) drawHeading(c plot.Canvas, l layout, stage int) {
 	}
 }
 
-// twiddleWidth is the room for a factor such as w¹², before the wires cross.
+// twiddleWidth is the room for a factor such as ω¹², before the wires cross.
 const twiddleWidth = 4
 
 // A wire is one read, ready to draw.
@@ -160,8 +160,8 @@ func (d diagram) drawSync(l layout, stage int) {
 	}
 }
 
-// exponent returns the m of the twiddle wᵐ in the butterfly that wrote a cell,
-// where w is one n-th of a turn.
+// exponent returns the m of the twiddle ωᵐ in the butterfly that wrote a cell,
+// where ω is one n-th of a turn.
 func exponent(cell signal.Cell, n int) int {
 	span := cell.Reads[1] - cell.Reads[0]
 	return cell.Reads[0] % span * n / (2 * span)

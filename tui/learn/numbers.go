@@ -93,10 +93,10 @@ func number[C complex64 | complex128](z C) string {
 	return re + "+" + im + "i"
 }
 
-// power writes w to the power m, with a raised exponent.
+// power writes ω to the power m, with a raised exponent.
 func power(m int) string {
 	raised := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
-	return "w" + strings.Map(func(digit rune) rune { return raised[digit-'0'] }, strconv.Itoa(m))
+	return "ω" + strings.Map(func(digit rune) rune { return raised[digit-'0'] }, strconv.Itoa(m))
 }
 
 // plural writes a count and its noun.

@@ -29,7 +29,7 @@ func rootArrow(m int) string { return string([]rune("→↘↓↙←↖↑↗")[
 type terms struct {
 	x, sums []complex128
 	split   bool // the even samples come first
-	powers  bool // the arrows are written as powers of w
+	powers  bool // the arrows are written as powers of ω
 }
 
 func withTerms(build func(*scene, terms) step) func(*scene) step {
@@ -85,8 +85,8 @@ func (t terms) draw(c plot.Canvas, style func(j, k int) (theme.Style, bool)) {
 func directStep(s *scene, t terms) step {
 	bin := s.row("bin", eight, 1)
 	return step{
-		text: "A whole DFT of 8 samples: each row is a bin, and each arrow shows how it turns that sample. " +
-			"The sum is a *complex number*: 3+2i ends 3 right and 2 up. All this takes 8 × 8 = 64 *multiplications*, each with a sine and a cosine.",
+		text: "A whole DFT of 8 samples: each row is a bin, X, and each arrow is how it turns a sample, x. " +
+			"The sum is a *complex number*: 3+2i ends 3 right and 2 up. Each turn is a *multiplication* with a sine and a cosine: 8 × 8 = 64 in all.",
 		try: "↑↓ to pick a bin. How far does its arrow turn between samples?",
 		draw: func(c plot.Canvas) {
 			th := c.Theme
@@ -112,8 +112,8 @@ func rootsStep(s *scene, t terms) step {
 	}
 	t.powers = true
 	return step{
-		text: "Only 8 different arrows appear. They are the *roots of unity*: the powers of w, an eighth of a turn. " +
-			"Work them out once and look them up, and 64 sines and cosines become 8. But all 64 multiplications remain.",
+		text: "Only 8 different arrows appear. They are the *roots of unity*: the powers of ω (omega), an eighth of a turn. " +
+			"Look them up in a table, and 64 sines and cosines become 8. But all 64 multiplications remain.",
 		try: fmt.Sprintf("↑↓ to pick a root. This one, %s, is used %d times.", power(m), uses),
 		draw: func(c plot.Canvas) {
 			th := c.Theme
@@ -141,9 +141,9 @@ func evenOddStep(s *scene, t terms) step {
 	even, odd := directSum(halves[0])[k], directSum(halves[1])[k]*twin.Root(k, eight)
 	t.split = true
 	return step{
-		text: fmt.Sprintf("Put the even samples first, and compare rows %d and %d. On the *evens* their arrows are the same, and on the *odds* "+
-			"exactly opposite. So two half sums give both bins, one by adding and one by subtracting. Half the work has gone.", k, k+4),
-		more: "The even half sum is a DFT of 4 samples, E. The odd one is another, O, turned by a power of w. So *X[k] = E[k] + wᵏ·O[k]* and *X[k+4] = E[k] − wᵏ·O[k]*.",
+		text: fmt.Sprintf("Put the even-numbered samples first, and compare rows X%d and X%d. On the *evens* their arrows are the same, and on the *odds* "+
+			"opposite. So two half sums give both bins, by adding and by subtracting. Half the work has gone.", k, k+4),
+		more: "The even half sum is a DFT of 4 samples, E. The odd one is another, O, turned by a power of ω. So *X[k] = E[k] + ωᵏ·O[k]* and *X[k+4] = E[k] − ωᵏ·O[k]*.",
 		try:  "↑↓ to check that it holds for every pair of rows.",
 		draw: func(c plot.Canvas) {
 			th := c.Theme

@@ -14,11 +14,11 @@ func threadPages(c choices) []page {
 	pages := []page{
 		{"One thread per element", addVectorsStep},
 		{"Threadgroups", sigmoidStep},
-		{"Launch 1: bit reversal", withGroups(signal.FFTByLaunches, reversalLaunchStep)},
+		{"Launch 1: bit reversal", withFlow(signal.FFTByLaunches, reversalLaunchStep)},
 	}
 	for stage := 1; stage <= log2(c.points); stage++ {
 		pages = append(pages, page{fmt.Sprintf("Launch %d: stage %d", stage+1, stage),
-			withGroups(signal.FFTByLaunches, func(s *scene, f flow) step { return stageLaunchStep(s, f, stage) })})
+			withFlow(signal.FFTByLaunches, func(s *scene, f flow) step { return stageLaunchStep(s, f, stage) })})
 	}
 	return append(pages,
 		page{"Who waits for whom", withGroups(signal.FFTByLaunches, groupsStep)},
@@ -28,9 +28,8 @@ func threadPages(c choices) []page {
 
 func withGroups(program signal.Program, build func(*scene, flow) step) func(*scene) step {
 	return func(s *scene) step {
-		st := withFlow(program, build)(s)
 		s.offer("g", "group", "2, 4 or 8 threads in a group", func() { s.group = choose(2*s.group > min(s.points/2, 8), 2, 2*s.group) })
-		return st
+		return withFlow(program, build)(s)
 	}
 }
 
@@ -101,14 +100,15 @@ func stageLaunchStep(s *scene, f flow, stage int) step {
 	try := "↑↓, and see how each thread finds its two rows from its number."
 	switch stage {
 	case 1:
+		try = "↑↓ to pick a thread. Its values are at the right of the kernel's lines."
 		text = fmt.Sprintf("Each stage is a launch of %d threads, *one per butterfly*. A thread reads two rows and writes the same two, "+
 			"so all of them can run at once, in any order.", f.n()/2)
 	case len(f.stages) - 1:
-		text = fmt.Sprintf("The last launch finishes the spectrum. With a core for every thread, the FFT takes just %d steps; "+
+		text = fmt.Sprintf("The last launch finishes the spectrum. If all its threads run at once, the FFT takes just %d steps; "+
 			"a million points would take only 21.", len(f.stages))
 		try = "*n* for more points. How many more threads, and how many more launches?"
 	}
-	more := "A *float2* is a pair of numbers: here, one complex number. *times* multiplies two of them, and *TWIDDLE* looks a power of w up in the table of roots."
+	more := "A *float2* is a pair of numbers: here, one complex number. *times* multiplies two of them, and *TWIDDLE* looks a power of ω up in the table of roots."
 	return step{text: text, more: more, try: try, draw: func(c plot.Canvas) {
 		th := c.Theme
 		picture := besideListing(c, f.stages[stage], []watch{
@@ -158,7 +158,7 @@ func barrierStep(s *scene, f flow) step {
 	thread := s.row("thread", f.n()/2, 1)
 	return step{
 		text: fmt.Sprintf("Stages that stay within a group can share one launch, in its own fast memory. "+
-			"At each *barrier* ┇ every thread waits for the rest: %d launches ║, not %d.",
+			"At each *barrier* ┇ a thread waits for its group. So %d launches ║ do, not %d.",
 			f.stages[len(f.stages)-1].Launch+1, len(f.stages)),
 		more: "The *tile* is that memory, and *LOCAL_ID* is a thread's number in its group. A barrier costs far less than a launch. " +
 			"Stages that cross groups still use the earlier kernel.",
