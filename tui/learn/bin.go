@@ -35,7 +35,7 @@ type winding struct {
 
 func withWinding(build func(*scene, *winding) step) func(*scene) step {
 	return func(s *scene) step {
-		x, name, ok := s.input(tone(ownLength, 16), "the demo signal, cos(2πn/8)")
+		x, name, ok := s.input(tone(ownLength, 16), "the demo signal, cos(2πj/8)")
 		if !ok {
 			return step{}
 		}
@@ -79,8 +79,8 @@ func windStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", len(w.x), choose(w.peak > 1, w.peak/2, 2)), s.revealed(len(w.x)))
 	w.shown = choose(w.shown < 0, 1, w.shown)
 	return step{
-		text: "To ask, bin k winds the signal k times round a point, clockwise. Each sample becomes an *arrow*. " +
-			"Its direction is how far round we have come, and its length is the sample: backwards, if that is negative.",
+		text: "Bin k winds the signal k times round a point, clockwise. Each sample becomes an *arrow*. " +
+			"It points to how far round we have come, and is as long as the sample. A negative sample points the opposite way.",
 		more: "As a formula, the arrow of sample j is *x[j]·exp(−2πi·jk/n)*, where n is the number of samples. The exponential is only a way to write a turn of jk/n of a circle.",
 		try:  fmt.Sprintf("*space* to watch it wind. Then ↑↓ to bin %d: is the shape still balanced?", w.peak),
 		draw: func(c plot.Canvas) {
@@ -88,7 +88,7 @@ func windStep(s *scene, w *winding) step {
 			w.drawWave(top)
 			w.drawWound(rest)
 			side, _ := rest.SplitLeft((rest.W - 2*rest.H - 4) / 2)
-			side.Sub(0, 0, 30, side.H).Paragraph(1, "The signal above is cut into "+plural(w.k, "turn", "turns")+" of the circle.", c.Theme.Dim)
+			side.Sub(0, 0, 30, side.H).Paragraph(1, plural(w.k, "turn", "turns")+" in all. Above, the colour changes at each turn.", c.Theme.Dim)
 		},
 	}
 }
@@ -110,7 +110,7 @@ func (w *winding) outOfStep() int {
 func addStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", len(w.x), w.outOfStep()), s.revealed(len(w.x)))
 	return step{
-		text: "Now lay the arrows end to end. The bin's value is where this *running sum* ends up. " +
+		text: "Now lay the arrows end to end. The bin's value is where this *running sum* ends ●. " +
 			"If the winding is out of step with the signal, the arrows point every way, and the path curls back towards its start.",
 		try:  "*space* to watch the path grow, and ↑↓ for other bins. Do all curl back?",
 		draw: w.drawSum,
@@ -133,7 +133,7 @@ func spectrumStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", len(w.x), w.peak), len(w.x))
 	return step{
 		text: "Ask every bin, and draw the magnitudes side by side: that is the *spectrum*. " +
-			"Working it out this way is the *DFT*, the discrete Fourier transform: X[k] is the sum of each sample x[j], turned by j·k/128 of a circle.",
+			"Working it out this way is the *DFT*, the discrete Fourier transform: for each of the 128 bins, turn all 128 samples and add them up.",
 		more: "In full: *X[k] = Σ x[j]·exp(−2πi·jk/n)*. Nothing is lost on the way, since the n bins can be turned back into the n samples.",
 		try:  "*space* to sweep through all 128 bins.",
 		draw: w.drawSpectrum,
@@ -197,7 +197,7 @@ func (w *winding) turnStyle(th *theme.Theme, j int) theme.Style {
 
 func (w *winding) drawWound(c plot.Canvas) {
 	th := c.Theme
-	p := unitPlane(titled(c, span(fmt.Sprint("bin ", w.k), th.Title), span(": the arrows' tips", th.Dim)), 1)
+	p := unitPlane(titled(c, span(fmt.Sprint("bin ", w.k), th.Title), span(": arrow tips", th.Dim)), 1)
 	p.circle(1, th.Border)
 	// Joined up, tips that lie far apart would fill the circle, unless they repeat.
 	if n := len(w.x); 8*min(w.k, n-w.k) < int(p.scale)*2 || w.k%(n/16) == 0 {
@@ -244,7 +244,7 @@ func (w *winding) drawSum(c plot.Canvas) {
 func (w *winding) drawSpectrum(c plot.Canvas) {
 	th := c.Theme
 	top, rest := splitApart(c, max(c.H*2/5, 7))
-	f := barAxes(top, len(w.x), plot.Linear(0, 1.1*max(slices.Max(w.sizes), 1), "size"))
+	f := barAxes(top, len(w.x), plot.Linear(0, 1.1*max(slices.Max(w.sizes), 1), ""))
 	f.Rule(float64(w.k), "", th.Marker)
 	bars(f, w.sizes, func(k int) theme.Style { return choose(k == w.k, th.Marker, th.Series(4)) })
 	label := fmt.Sprintf("bin %d: %s", w.k, decimal(w.sizes[w.k]))

@@ -40,10 +40,10 @@ func (r *contest) step(s *scene, m machine, words, try string) step {
 	case s.wanted != nil:
 		words += " Measuring…"
 	case m.gpu == nil:
-		words += " With a GPU you would see its curve too, and the *crossover* where it wins."
+		words += " A GPU would add its curve, and any *crossover*, where it starts to win."
 		try = "↑↓ along the curve. Does the CPU's time keep step with the size?"
 	case crossover == 0:
-		words += fmt.Sprintf(" There is no *crossover* here: even at the largest size, the %s is behind.", m.gpuName())
+		words += fmt.Sprintf(" Here there is no *crossover*, a size from which the %s wins.", m.gpuName())
 	default:
 		words += fmt.Sprintf(" Here the *crossover* is at %s %s: from there the %s wins.", text.Count(crossover), r.unit, m.gpuName())
 	}
@@ -129,6 +129,10 @@ func drawRace(c plot.Canvas, m machine, job string, timings []signal.Timing) {
 		longest = max(longest, t.Total.Seconds())
 	}
 	track := c.Sub(names, 0, c.W-names, c.H)
+	if m.gpu == nil {
+		c.Text(0, 2, "GPU", th.Series(1).Strong())
+		track.Text(0, 2, "not measured", th.Dim)
+	}
 	for i, t := range timings {
 		c.Text(0, 1+i, choose(i == 0, "CPU", m.gpuName()), th.Series(i).Strong())
 		c.Sub(0, 1+i, names-1, 1).Right(0, span(text.Duration(t.Total), th.Text))

@@ -135,7 +135,7 @@ func TestTheRaceIsLabelledAsSimulated(t *testing.T) {
 func TestNoGPUTimeIsInvented(t *testing.T) {
 	s := newStudent(t)
 	s.goTo(6, "Where the time goes")
-	s.sees("no GPU found", "GPU all of it not measured", "kernel do the arithmetic not measured")
+	s.sees("no GPU found", "GPU all of it not measured", "kernel start it, and compute not measured")
 	s.goTo(5, "The fused kernel")
 	s.sees("no GPU found", "CPU time", "48.2 MB", "6.29 MB", "2.1 MB")
 }

@@ -133,7 +133,6 @@ func twoDigits(v float64) float64 {
 }
 
 func digitsStep(s *scene, m machine) step {
-	bin := s.row("bin", ownLength, 3)
 	x, _, ok := s.input(noise(ownLength), "")
 	if !ok {
 		return step{}
@@ -144,8 +143,13 @@ func digitsStep(s *scene, m machine) step {
 	if !ok {
 		return step{}
 	}
+	differing := 0
+	for differing < ownLength-1 && real(t.cpu[differing]) == real(t.other[differing]) {
+		differing++
+	}
+	bin := s.row("bin", ownLength, differing)
 	return step{
-		text: "Two FFTs add the same numbers in *different orders*, so they round differently, and their last digits disagree. " +
+		text: "Two FFTs add the same numbers in *different orders*, so they round differently, and the coloured digits are off. " +
 			"Neither is broken. Test a GPU's result by the size of its error, never by whether it equals the CPU's.",
 		more:   "*Exact* means float64, with about 16 digits. Even one kernel can give different digits on two GPUs, since a chip may multiply and add with one rounding in place of two.",
 		try:    "↑↓ through the bins. Is either always closer to the exact value?",
@@ -244,7 +248,7 @@ func errorChart(s *scene, m machine, worse string, pick func(roundingErrors) flo
 
 func growthStep(s *scene, m machine) step {
 	st := errorChart(s, m, "plain direct sum", func(e roundingErrors) float64 { return e.plainSum }, func(n int, _ roundingErrors) string {
-		return fmt.Sprintf("Roundings pile up. A plain direct sum of %s samples rounds one total %[1]s times, so its error grows like *√n*. "+
+		return fmt.Sprintf("Higher is worse. A plain direct sum of %s samples rounds its total %[1]s times, so its error grows like *√n*. "+
 			"In an FFT a value passes through only %d stages. The fast way is also the *more accurate* one.", text.Count(n), log2(n))
 	})
 	st.more = "The two FFTs' curves lie almost on top of each other. The direct sum here is written the plain way, for the lesson: spectrum's own DFT takes care to keep its error down."

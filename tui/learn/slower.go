@@ -61,7 +61,7 @@ func phases(t signal.Timing) []phase {
 	return []phase{
 		{"encode", "describe the work", overheadTime, t.Encode},
 		{"upload", "copy the data over", transferTime, t.Upload},
-		{"kernel", "do the arithmetic", kernelTime, t.Kernel},
+		{"kernel", "start it, and compute", kernelTime, t.Kernel},
 		{"download", "copy the result back", transferTime, t.Download},
 		{"wait", "hear that it is done", overheadTime, max(t.Total-t.Encode-t.Upload-t.Kernel-t.Download, 0)},
 	}
@@ -76,8 +76,8 @@ func anatomyStep(s *scene, m machine) step {
 		gpu, ok = s.timedOp(m.gpu, signal.FFT, n)
 	}
 	st := step{
-		text: "A CPU just starts. A GPU is a second computer: the work must be described, the data sent, and the answer fetched. " +
-			"Those costs hardly shrink with the job, and before the first run its kernel must be compiled too.",
+		text: "A CPU just starts. A GPU is a second computer: it needs orders and data, and its answer must be fetched. " +
+			"Some of that *overhead* is the same however small the job. Before the first run, the kernel must be compiled too.",
 		more: "Each figure is from the quickest of several runs. Set-up is small if the kernel has run before, or is in the cache on disk. A GPU that shares the CPU's memory has little to copy.",
 		try:  "↑ for a longer FFT. " + choose(m.gpu != nil, "Which times grow, and which stay?", "How fast does the CPU's time grow?"),
 	}
@@ -85,7 +85,7 @@ func anatomyStep(s *scene, m machine) step {
 		return st
 	}
 	st.draw = func(c plot.Canvas) {
-		const names = 33
+		const names = 34
 		th, parts := c.Theme, phases(gpu)
 		pitch := choose(c.H >= 26, 2, 1)
 		c = middle(c, 140, 12*pitch+1)
@@ -125,8 +125,10 @@ func anatomyStep(s *scene, m machine) step {
 func lengthStep(s *scene, m machine) step {
 	r := contest{unit: "samples", sizes: powersOf4(64, choose(m.fast(), 9, 7))}
 	r.run(m, func(b signal.Backend, n int) (signal.Timing, bool) { return s.timedOp(b, signal.FFT, n) })
-	return r.step(s, m, "Lower is faster, and both axes multiply at each tick. A GPU's time starts flat, since small jobs are all overhead.",
-		"↑↓ along the curves. When does copying cost more than the kernel?")
+	st := r.step(s, m, "Time against length: lower is faster. A GPU's curve starts flat, since starting a short FFT costs more than doing it.",
+		"↑↓ along the curves. Does copying ever cost more than the kernel?")
+	st.more = "Each step along an axis multiplies. A short FFT's kernel may fetch its data from the CPU's memory itself, so its curve can dip where copying takes over."
+	return st
 }
 
 func batchStep(s *scene, m machine) step {
@@ -136,6 +138,6 @@ func batchStep(s *scene, m machine) step {
 			return signal.SweepBatch(ctx, b, signal.AttemptSize, sizes)
 		})
 	})
-	return r.step(s, m, "A *batch* of 1,024-point FFTs pays the overhead once for all, and only their summed power comes back.",
+	return r.step(s, m, "A *batch* of 1,024-point FFTs pays the overhead once for all, and only the sum of their spectra comes back.",
 		"↑↓ to compare 1 FFT with 16. Does it take 16 times as long?")
 }
