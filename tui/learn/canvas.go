@@ -32,7 +32,11 @@ func bars(f plot.Frame, values []float64, style func(k int) theme.Style) {
 			tallest[x] = eighths
 			f.Sub(x, f.H-eighths/8, 1, eighths/8).Fill('█', style(k))
 			if eighths%8 > 0 {
-				f.Set(x, f.H-1-eighths/8, '▀'+rune(eighths%8), style(k))
+				y, look := f.H-1-eighths/8, style(k)
+				if f.Rune(x, y) == '█' { // the top of the cell still belongs to a bar behind
+					look = look.On(theme.Style{BG: f.Theme.Grid.FG})
+				}
+				f.Set(x, y, '▀'+rune(eighths%8), look)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/tui/plot"
@@ -88,12 +89,22 @@ func (b block) draw(c plot.Canvas, title string, behind *block, marks ...plot.Ma
 	}
 	bars(f, b.levels, func(int) theme.Style { return th.Series(1) })
 	for _, m := range marks {
-		f.Text(f.Column(m.X), max(f.Row(m.Y)-2, 0), "▼ "+m.Label, th.Marker)
+		if x, y := f.Column(m.X), f.Row(m.Y); y > 1 {
+			f.Text(x, y-1, "▼ "+m.Label, th.Marker)
+		} else {
+			f.Text(f.Column(m.X+2.5), 0, "◂ "+m.Label, th.Marker)
+		}
 	}
 }
 
 func cyclesTitle(cycles float64) string {
-	return decimal(cycles) + " cycles in 64 samples"
+	return decimal(cycles) + choose(cycles == 1, " cycle", " cycles") + " in 64 samples"
+}
+
+// tallest marks the highest bin with its level, which the bars are too coarse to tell.
+func (b block) tallest() plot.Mark {
+	level := slices.Max(b.levels)
+	return plot.Mark{X: float64(slices.Index(b.levels, level)), Y: level, Label: decimal(math.Round(10*level)/10) + " dB"}
 }
 
 func onBinStep(s *scene) step {
@@ -101,9 +112,9 @@ func onBinStep(s *scene) step {
 	b := newBlock(tone(blockLength, cycles), signal.Rectangular)
 	return step{
 		text: "A DFT treats its block of samples as if it repeated for ever. This tone fits a whole number of times, so the repeat joins on smoothly, " +
-			"and one bin gets everything. Heights are in *decibels*: 20 dB lower is ten times smaller.",
+			"and one bin gets everything. Bars are in *decibels*: 20 dB lower is ten times smaller.",
 		try: "↑↓ to move the tone from bin to bin.", origin: onCPU(),
-		draw: func(c plot.Canvas) { b.draw(c, cyclesTitle(cycles), nil) },
+		draw: func(c plot.Canvas) { b.draw(c, cyclesTitle(cycles), nil, b.tallest()) },
 	}
 }
 
@@ -117,7 +128,7 @@ func betweenStep(s *scene) step {
 		text: "Real tones rarely fit. Then the repeat joins on with a *jump*, and it takes every bin to describe a jump. " +
 			"The tone spills into all of them, which is *leakage*, and its own bin reads too low.",
 		try: "↑↓ to slide the tone between bins. Where is leakage worst?", origin: onCPU(),
-		draw: func(c plot.Canvas) { b.draw(c, cyclesTitle(cycles), nil) },
+		draw: func(c plot.Canvas) { b.draw(c, cyclesTitle(cycles), nil, b.tallest()) },
 	}
 }
 
@@ -142,9 +153,9 @@ func windowStep(s *scene) step {
 	b, bare := newBlock(x, window), newBlock(x, signal.Rectangular)
 	title := choose(s.mine, "your signal", cyclesTitle(cycles)) + ", " + string(window) + " window"
 	return step{
-		text: "A *window* fades the block in and out, so there is no jump and the far bins stay clean. " +
+		text: "A *window*, the outline, fades the block in and out, so there is no jump and the far bins stay clean. " +
 			"The price is a wider peak. Each window strikes its own bargain; Hann is the usual choice.",
-		more: "The window is the outline drawn round the signal: each sample is multiplied by it. Levels are corrected for what the window takes away, so a tone on a bin still reads 0 dB.",
+		more: "Each sample is multiplied by the window. Levels are corrected for what the window takes away, so a tone on a bin still reads 0 dB.",
 		try:  "*w* for other windows. Which is cleanest, and which is narrowest?", origin: origin{text: name + ", on the CPU"},
 		draw: func(c plot.Canvas) { b.draw(c, title, &bare) },
 	}
@@ -161,7 +172,7 @@ func hiddenStep(s *scene) step {
 	return step{
 		text: "This signal also holds a second tone, 180 times quieter, at bin 20. Without a window it drowns in the loud tone's leakage. " +
 			"With one it stands clear. That is why spectrum uses a window unless you ask it not to.",
-		try: "*w* until the window is rectangular, which means none. Can you find it?", origin: onCPU(),
+		try: "*w* until the window is rectangular, which means none. Is the tone visible?", origin: onCPU(),
 		draw: func(c plot.Canvas) {
 			b.draw(c, "two tones, "+string(window)+" window", &bare, plot.Mark{X: quietBin, Y: b.levels[quietBin], Label: "quiet tone"})
 		},
@@ -172,10 +183,10 @@ func aliasStep(s *scene) step {
 	const n = 16
 	cycles := 1 + s.amount("cycles", 20, 12)
 	x := tone(n, float64(cycles))
-	sizes := each(directSum(x)[:n/2+1], cmplx.Abs)
-	seen := strongest(directSum(x)[:n/2+1])
+	bins := directSum(x)[:n/2+1]
+	sizes, seen := each(bins, cmplx.Abs), strongest(bins)
 	return step{
-		text: fmt.Sprintf("A tone needs two samples per cycle, so 16 samples can hold 8 cycles: the *Nyquist* limit. This one has %d", cycles) +
+		text: fmt.Sprintf("A tone needs two samples per cycle, so 16 samples hold at most 8: the *Nyquist* limit. This one has %d", cycles) +
 			choose(seen == cycles, ", so the samples tell the truth. Past the limit, they would not.",
 				fmt.Sprintf(", and its samples are exactly those of a tone with %d. That is an *alias*, and nothing done afterwards can tell the two apart.", seen)),
 		more: "That is why a recorder filters out fast tones *before* it samples. At 48,000 samples a second the limit is 24 kHz, and an unfiltered 30 kHz tone would be heard at 18 kHz.",
@@ -200,7 +211,7 @@ func aliasStep(s *scene) step {
 			for j, v := range x {
 				top.Set(j*top.W/n, (1+int((1-real(v))/2*float64(dots.H-3)+0.5))/4, '●', th.Marker)
 			}
-			f := barAxes(bottom, 22, plot.Linear(0, max(sizes[seen], 1), "size"))
+			f := barAxes(bottom, 22, plot.Linear(0, max(sizes[seen], 1), ""))
 			f.Rule(n/2, "", th.Bad)
 			f.Text(f.Column(n/2)+2, 0, "Nyquist", th.Bad)
 			if seen != cycles {

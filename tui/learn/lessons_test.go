@@ -167,6 +167,8 @@ func TestLeakageAndAliasing(t *testing.T) {
 		t.Errorf("Hann reads %g dB on a bin and %g dB between two", on.levels[16], off.levels[16])
 	}
 	s := newStudent(t)
+	s.goTo(8, "A tone between bins")
+	s.sees("-3.5 dB")
 	s.goTo(8, "Past Nyquist")
 	s.sees("This one has 13", "a tone with 3")
 	s.press("down down down down down down")
