@@ -2,10 +2,10 @@ package gpu
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"github.com/spectrum/spectrum/internal/raw"
+	"github.com/spectrum/spectrum/internal/twin"
 	"github.com/spectrum/spectrum/signal"
 )
 
@@ -125,14 +125,7 @@ func (w *workbench) roots(n int) Buffer {
 	if w.rootsOf != n {
 		w.rootsOf = 0
 		b := w.buffer(benchRoots, 8*n)
-		w.step(&w.timing.Setup, func() error {
-			table := make([]complex64, n)
-			for m := range table {
-				sin, cos := math.Sincos(-2 * math.Pi * float64(m) / float64(n))
-				table[m] = complex64(complex(cos, sin))
-			}
-			return w.queue.Write(b, raw.Bytes(table))
-		})
+		w.step(&w.timing.Setup, func() error { return w.queue.Write(b, raw.Bytes(twin.Roots(n, n))) })
 		if w.err == nil {
 			w.rootsOf = n
 		}
