@@ -86,7 +86,7 @@ func eachRig(t *testing.T, test func(rig)) {
 func TestQueueWriteThenReadAnySize(t *testing.T) {
 	eachRig(t, func(r rig) {
 		q, random := r.queue(), rand.NewChaCha8([32]byte{1})
-		for _, size := range []int{0, 1, 4, 1023, stagingChunk - 1, stagingChunk, stagingChunk + 5, 3*stagingChunk + 2, 7} {
+		for _, size := range []int{0, 1, 4, 1023, stagingChunk - 1, stagingChunk, stagingChunk + 5, (stagingSlots+2)*stagingChunk + 2, 7} {
 			want, got := make([]byte, size), make([]byte, size)
 			_, _ = random.Read(want)
 			b := r.buffer(size, false)
