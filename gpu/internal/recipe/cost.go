@@ -102,6 +102,9 @@ func (t Tile) trip(role Role) float64 {
 	if role.Across {
 		run = float64(t.Lines)
 	}
+	if role.Narrow {
+		run /= 2
+	}
 	// A write of part of a sector is much dearer than one of all of it.
 	trip := tripCost * max(1, sectorPoints/run) * (1 + 0.6/min(run, warpSize) + float64(role.Skew*role.Skew)/run)
 	if role.Power {

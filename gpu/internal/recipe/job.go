@@ -46,7 +46,7 @@ type Job struct {
 
 // ComplexFFT returns the job that transforms n complex points, in either direction.
 func ComplexFFT(n int, limits Limits) (Job, error) {
-	r, err := New(n, false, limits)
+	r, err := New(n, Plain, limits)
 	return Job{Recipe: r, Source: Complex, Inputs: n, InPitch: n, Outputs: n}, err
 }
 
@@ -55,17 +55,17 @@ func RealFFT(n int, limits Limits) (Job, error) {
 	if r, ok := halved(n, limits); ok {
 		return Job{Recipe: r, Source: Complex, Inputs: n / 2, InPitch: n / 2, Outputs: n/2 + 1, Untangle: true}, nil
 	}
-	r, err := New(n, false, limits)
+	r, err := New(n, Narrow, limits)
 	return Job{Recipe: r, Source: Real, Inputs: n, InPitch: n, Outputs: n/2 + 1}, err
 }
 
 // RealInverse returns the job that takes bins 0 to n/2 back to n real numbers.
 func RealInverse(n int, limits Limits) (Job, error) {
 	if n%2 == 0 {
-		r, err := New(n/2, false, limits)
+		r, err := New(n/2, Plain, limits)
 		return Job{Recipe: r, Source: Tangled, Inputs: n / 2, InPitch: n/2 + 1, Outputs: n / 2}, err
 	}
-	r, err := New(n, false, limits)
+	r, err := New(n, Narrow, limits)
 	return Job{Recipe: r, Source: Hermitian, Inputs: n, InPitch: n/2 + 1, Outputs: n, Sink: RealParts}, err
 }
 
@@ -75,13 +75,16 @@ func halved(n int, limits Limits) (Recipe, bool) {
 	if n%2 != 0 {
 		return Recipe{}, false
 	}
-	r, err := New(n/2, true, limits) // Mirror images take registers, as sums do.
+	r, err := New(n/2, Pooled, limits) // Mirror images take registers, as sums do.
 	return r, err == nil && len(r.Tiles) == 1
 }
 
 // Power returns the job that makes power spectra.
 func Power(job signal.PowerJob, limits Limits) (Job, error) {
-	r, err := New(job.Size, true, limits)
+	r, err := New(job.Size, Pooled, limits)
+	if job.Pool == 1 && len(r.Tiles) > 1 {
+		r, err = New(job.Size, Narrow, limits) // Every transform is written out.
+	}
 	j := Job{Recipe: r, Source: Segment, Sink: Powers, Inputs: len(job.Window), Outputs: job.Bins(), Power: &job}
 	if job.Pool != 1 {
 		j.Sink = PooledPowers

@@ -33,10 +33,20 @@ type Recipe struct {
 // Points returns the length that the tiles transform together.
 func (r Recipe) Points() int { return max(r.Length, r.Padded) }
 
+// A Use is what a transform is for, as far as that changes its cost.
+type Use int
+
+// The uses.
+const (
+	Plain  Use = iota // complex numbers in, and out
+	Narrow            // the numbers at either end may be real, and so half the size
+	Pooled            // samples in, and a running sum for each point
+)
+
 // A planner remembers the best tile for each length and role that it has tried.
 type planner struct {
 	limits Limits
-	power  bool
+	use    Use
 	tiles  map[tileKey]Tile
 }
 
@@ -45,10 +55,9 @@ type tileKey struct {
 	role   Role
 }
 
-// New returns the cheapest recipe for n points, n >= 1. With power set, the last
-// kernel also keeps a running sum for each point.
-func New(n int, power bool, limits Limits) (Recipe, error) {
-	p := planner{limits, power, map[tileKey]Tile{}}
+// New returns the cheapest recipe for n points, n >= 1.
+func New(n int, use Use, limits Limits) (Recipe, error) {
+	p := planner{limits, use, map[tileKey]Tile{}}
 	best := p.split(n, false, math.Inf(1))
 	// A large prime radix may cost more than a convolution.
 	if best.Tiles == nil || !smooth(n, largestComposite) {
@@ -90,7 +99,7 @@ func (p *planner) split(n int, convolve bool, limit float64) Recipe {
 		if convolve {
 			trips = 2*trips - 1
 		}
-		if p.power {
+		if p.use == Pooled {
 			trips -= 1 - powerTrip
 		}
 		return best.Cost > trips*tripCost*float64(n) && (best.Tiles == nil || n > largestComposite)
@@ -124,19 +133,19 @@ func (p *planner) split(n int, convolve bool, limit float64) Recipe {
 // cover returns a tile for each dimension of n points, and their cost, which is
 // infinite if one does not fit.
 func (p *planner) cover(n int, lengths []int, convolve bool) (tiles []Tile, cost float64) {
-	stride := n
+	stride, power := n, p.use == Pooled
 	for i, length := range lengths {
 		stride /= length
-		role := Role{Across: true, Skew: skewOf(stride)}
+		role := Role{Across: true, Skew: skewOf(stride), Narrow: p.use != Plain && i == 0}
 		switch last := i == len(lengths)-1; {
 		case last && (convolve || i == 0):
-			role = Role{Convolve: convolve, Power: p.power && i == 0}
-		case last && p.power:
+			role = Role{Convolve: convolve, Power: power && i == 0}
+		case last && power:
 			role = Role{Across: true, Power: true}
 		case last:
-			role.Skew = skewOf(n / length)
+			role.Skew, role.Narrow = skewOf(n/length), p.use == Narrow
 		case convolve:
-			role.Power = p.power && i == 0
+			role.Power = power && i == 0
 		}
 		tile, ok := p.tiles[tileKey{length, role}]
 		if !ok {

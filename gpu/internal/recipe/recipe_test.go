@@ -41,7 +41,7 @@ func TestEveryLengthHasARecipe(t *testing.T) {
 	}
 	for _, limits := range []Limits{hopper, apple, modest} {
 		for i, n := range lengths {
-			r, err := New(n, i%4 < 2, limits)
+			r, err := New(n, Use(i%3), limits)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -91,13 +91,13 @@ func TestPaddingClearsBankConflicts(t *testing.T) {
 }
 
 func TestTooSmallADeviceIsRefused(t *testing.T) {
-	if _, err := New(1<<20, false, Limits{Threads: 1, SharedBytes: 64, Registers: 128}); err == nil {
+	if _, err := New(1<<20, Plain, Limits{Threads: 1, SharedBytes: 64, Registers: 128}); err == nil {
 		t.Error("a million points were planned in 64 bytes")
 	}
 }
 
 func ExampleNew() {
-	r, _ := New(4096, false, Limits{Threads: 1024, SharedBytes: 32 << 10, Registers: 128})
+	r, _ := New(4096, Plain, Limits{Threads: 1024, SharedBytes: 32 << 10, Registers: 128})
 	fmt.Println(len(r.Tiles), r.Tiles[0].Radices, r.Tiles[0].Split)
 	// Output: 1 [16 16 16] true
 }

@@ -18,6 +18,7 @@ type Role struct {
 	Across   bool // neighbouring lines, not neighbouring points, adjoin in memory
 	Convolve bool // it filters each spectrum and transforms it back
 	Power    bool // it sums the power of many transforms
+	Narrow   bool // it reads or writes real numbers
 	Skew     int  // of every 4 runs of neighbouring lines, how many start within a sector of memory
 }
 
