@@ -220,6 +220,18 @@ func TestMissingSamples(t *testing.T) {
 	}
 }
 
+func TestBridgesCostFastTonesNothing(t *testing.T) {
+	r, w := seeded(1), newWave(20_000, 100).tone(0.7, 3, 0).tone(33.4, 0.3, 0)
+	for i := range w.x {
+		if r.IntN(20) == 0 {
+			w.x[i] = math.NaN()
+		}
+	}
+	s := analyze(t, w.source(), signal.Settings{})
+	near(t, "the slow tone", peakNear(t, s, 0.7, 0.001).Amplitude, 3, 0.003)
+	near(t, "the fast tone", peakNear(t, s, 33.4, 0.001).Amplitude, 0.3, 0.004)
+}
+
 func TestStreamsGiveWhatFilesGive(t *testing.T) {
 	for _, n := range []int{3000, 700_001} {
 		src := pcm(newWave(n, 8000).tone(440, 0.5, 0), newWave(n, 8000).noise(seeded(1), 0.1))

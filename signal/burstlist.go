@@ -18,7 +18,7 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 					found[channel] = append(found[channel], b)
 				}
 			}
-			found[channel] = s.dropTexture(found[channel])
+			found[channel] = dropEchoes(s.dropTexture(found[channel]), float64(2*s.stride*g.each*g.job.Hop)/e.info.rate())
 		}
 	})
 	bursts := slices.Concat(found...)
@@ -66,6 +66,17 @@ func (s *burstSearch) dropTexture(bursts []Burst) []Burst {
 	return slices.DeleteFunc(bursts, func(b Burst) bool {
 		cell, reach := int(g.cellAt(b.Hz)), g.cells/10
 		return b.Prominence < 3 || isFaint(b) && (count >= many || min(steady(cell-reach, cell), steady(cell, cell+reach)) > b.DB)
+	})
+}
+
+// dropEchoes removes the bursts that fill much of a far stronger one's time and, to
+// within some slack, no other. They are its harmonics, sidebands and images.
+func dropEchoes(bursts []Burst, slack float64) []Burst {
+	return slices.DeleteFunc(slices.Clone(bursts), func(b Burst) bool {
+		return slices.ContainsFunc(bursts, func(other Burst) bool {
+			outside := max(other.Start-b.Start, b.Start+b.Duration-other.Start-other.Duration)
+			return other.DB > b.DB+10 && outside <= max(slack, other.Duration/8) && b.Duration+slack > other.Duration/3
+		})
 	})
 }
 

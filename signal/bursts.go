@@ -7,8 +7,10 @@ import (
 )
 
 const (
-	mostBursts = 500     // of one channel; the strongest are kept
-	mostSeeds  = 1 << 13 // places to start looking from
+	mostBursts = 500 // of one channel; the strongest are kept
+	rowSeeds   = 6   // places to start looking from, at any one time
+
+	levels = 4 // of a seed's size each way: 1, 4, 16 and 64 cells
 
 	// leastScore is the least mean score of a burst, where noise has at most 1.
 	leastScore = 3
@@ -27,10 +29,11 @@ type patch struct {
 type burstSearch struct {
 	grid    *grid
 	channel int
-	stride  int       // columns from one that counts to the next, where segments overlap closely
-	columns int       // how many count
-	usual   []float32 // each cell's median over time
-	scale   []float32 // from its power to its score
+	stride  int               // columns from one that counts to the next, where segments overlap closely
+	columns int               // how many count
+	usual   []float32         // each cell's median over time
+	scale   []float32         // from its power to its score
+	worth   [levels][]float32 // from a group's total score to the least mean power behind it
 	lnN     float32
 	doubt   float64 // what the bar is raised by, as the medians are estimates
 	sigmas  float64
@@ -65,6 +68,11 @@ func newBurstSearch(g *grid, channel int) *burstSearch {
 			s.scale[cell] /= 3
 		}
 	}
+	for level := range s.worth {
+		for group := range slices.Chunk(s.scale, 1<<(2*level)) {
+			s.worth[level] = append(s.worth[level], 1/slices.Max(group)/float32(len(group)))
+		}
+	}
 	trials := 2 * float64(s.columns*g.cells)
 	u := 2 * math.Log(trials/falseAlarms) / float64(len(sample)) * math.Ln2 / float64(median)
 	s.doubt, s.sigmas = 1.1*math.Expm1(u)/u, deviate(trials)
@@ -87,9 +95,9 @@ func (s *burstSearch) mean(time, band span) (score, excess float64) {
 	return score / n, excess / n
 }
 
-// seeds returns the rectangles, of several sizes, that score too high for noise.
+// seeds returns the rectangles, of several sizes, that score too high for noise,
+// strongest first.
 func (s *burstSearch) seeds() []patch {
-	const levels = 4 // each way, with sides of 1, 4, 16 and 64
 	var bars [levels][levels]float32
 	for t := range levels {
 		for f := range levels {
@@ -118,28 +126,28 @@ func (s *burstSearch) seeds() []patch {
 			}
 			clear(sums[t])
 		}
-		if len(seeds) > 4*mostSeeds {
-			seeds = strongestSeeds(seeds)
-		}
 	}
-	return strongestSeeds(seeds)
+	slices.SortFunc(seeds, byPower)
+	return seeds
 }
 
-func strongestSeeds(seeds []patch) []patch {
-	slices.SortFunc(seeds, func(a, b patch) int { return cmp.Compare(b.power, a.power) })
-	return seeds[:min(len(seeds), mostSeeds)]
-}
-
-// scanRow adds the local maxima that pass the bar for their width, in ever wider
-// groups of a row's sums.
+// scanRow adds the strongest local maxima that pass the bar for their width, in ever
+// wider groups of a row's sums.
 func (s *burstSearch) scanRow(seeds []patch, sums, scratch, bars []float32, time span) []patch {
+	best := make([]patch, 0, rowSeeds+1) // strongest first
 	for level, bar := range bars {
 		for i, v := range sums {
-			if v > bar && v >= sums[max(i-1, 0)] && v >= sums[min(i+1, len(sums)-1)] {
-				band := span{i << (2 * level), (i + 1) << (2 * level)}
-				_, excess := s.mean(time, band)
-				seeds = append(seeds, patch{time, band, excess})
+			if v <= bar {
+				continue
 			}
+			seed := patch{time, span{i << (2 * level), (i + 1) << (2 * level)}, float64(v*s.worth[level][i]) / float64(time.to-time.from)}
+			if len(best) == rowSeeds && seed.power <= best[rowSeeds-1].power || v < sums[max(i-1, 0)] || v < sums[min(i+1, len(sums)-1)] ||
+				slices.ContainsFunc(best, func(p patch) bool { return p.power >= seed.power && p.explains(seed) }) {
+				continue
+			}
+			at, _ := slices.BinarySearchFunc(best, seed, byPower)
+			best = slices.Insert(best, at, seed)
+			best = best[:min(len(best), rowSeeds)]
 		}
 		wider := scratch[:len(sums)/4]
 		for i := range wider {
@@ -148,8 +156,10 @@ func (s *burstSearch) scanRow(seeds []patch, sums, scratch, bars []float32, time
 		}
 		sums = wider
 	}
-	return seeds
+	return append(seeds, best...)
 }
+
+func byPower(a, b patch) int { return cmp.Compare(b.power, a.power) }
 
 // grow widens a seed for as long as that gains more than it loses.
 func (s *burstSearch) grow(p patch) patch {

@@ -106,6 +106,7 @@ type cleaner struct {
 	clips   *clipCounter
 	frames  int64   // read so far
 	missing []int64 // per number of a frame
+	bridges []bridges
 
 	onHole func(lane int, first, n int64) // optional: a run was filled with the mean
 	onRead func(frames []byte)            // optional: these frames are going out
@@ -120,7 +121,7 @@ func newCleaner(e *excerpt, p profile, centre bool) *cleaner {
 	format := e.info.Format
 	c := &cleaner{
 		r: e, in: format, out: format, profile: p, centred: centre,
-		clips: newClipCounter(format, e.info.FullScale), missing: make([]int64, format.Width()),
+		clips: newClipCounter(format, e.info.FullScale), missing: make([]int64, format.Width()), bridges: make([]bridges, format.Width()),
 	}
 	if centre {
 		c.out = format.unpacked()
@@ -195,6 +196,7 @@ func (c *cleaner) fill(block []byte) {
 			from, to := c.profile.mean[lane], c.profile.mean[lane]
 			if start > 0 && end < frames && end-start <= c.profile.bridge[lane] {
 				from, to = values[(start-1)*width+lane], values[end*width+lane]
+				c.bridges[lane].add(end - start)
 			} else if c.onHole != nil {
 				c.onHole(lane, c.frames+int64(start), int64(end-start))
 			}

@@ -101,23 +101,26 @@ func (c *combiner) median(tiers [][][]float32) []float64 {
 	return result
 }
 
-// eachColumn passes on the squares of each column. It gathers a cache line of
-// columns at a time.
+// eachColumn passes on the squares of each column, several at once if they are many.
+// It gathers a cache line of columns at a time.
 func eachColumn(rows [][]float32, visit func(i int, column []float64)) {
-	const line = 16
+	const line, parts = 16, 16
 	n, width := len(rows), len(rows[0])
-	columns := make([]float64, line*n)
-	for first := 0; first < width; first += line {
-		last := min(first+line, width)
-		for r, row := range rows {
-			for j, v := range row[first:last] {
-				columns[j*n+r] = float64(v) * float64(v)
+	inParallel(parts, n*width/parts, func(part int) {
+		var columns []float64
+		for first := part * line; first < width; first += parts * line {
+			columns = resized(columns, line*n)
+			last := min(first+line, width)
+			for r, row := range rows {
+				for j, v := range row[first:last] {
+					columns[j*n+r] = float64(v) * float64(v)
+				}
+			}
+			for j := range last - first {
+				visit(first+j, columns[j*n:(j+1)*n])
 			}
 		}
-		for j := range last - first {
-			visit(first+j, columns[j*n:(j+1)*n])
-		}
-	}
+	})
 }
 
 // medianBias returns the median of n exponential values over their mean.

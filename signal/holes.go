@@ -91,3 +91,35 @@ func (h *holes) kept(lane int, segments int64) (holeShare, gaps) {
 	}
 	return kept, l.long
 }
+
+// bridges counts, by length, the short runs of missing samples that got a line.
+// Longer ones get one only in a signal too smooth to lose by it.
+type bridges [8]float64
+
+func (b *bridges) add(length int) {
+	if length <= len(b) {
+		b[length-1]++
+	}
+}
+
+// restore gives back to a power spectrum what the lines took from fast tones. Of a
+// tone of ω radians a sample, a line over n samples keeps 2·Σ(1 - i/(n+1))·cos(ωi).
+// If many are missing, what the lines took were images, which are better gone.
+func (b *bridges) restore(power []float64, points int, frames int64) {
+	var weights [len(b) + 1]float64 // of cos(ωi) in the gain
+	for i, runs := range b {
+		n, share := i+1, runs/float64(frames)
+		weights[0] -= share * float64(n)
+		for i := 1; i <= n; i++ {
+			weights[i] += 2 * share * (1 - float64(i)/float64(n+1))
+		}
+	}
+	if weights[0] > -1e-5 || weights[0] < -0.25 {
+		return
+	}
+	weights[0]++
+	for bin := range power {
+		gain := cosineSum(weights[:], float64(bin)/float64(points))
+		power[bin] /= gain * gain
+	}
+}

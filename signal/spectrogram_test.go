@@ -64,7 +64,8 @@ func TestBursts(t *testing.T) {
 		for i := range 4 {
 			b := signal.Burst{Start: 2*float64(i) + between(r, 0.5, 1), Duration: between(r, 0.1, 0.9), Hz: between(r, 1500, 7000)}
 			want = append(want, b)
-			w.burst(b.Start, b.Duration, b.Hz, between(r, 0.03, 0.5), 0)
+			amplitude := between(r, 0.03, 0.5)
+			w.burst(b.Start, b.Duration, b.Hz, amplitude, 0).burst(b.Start, b.Duration, b.Hz+500, amplitude/20, 0)
 		}
 		got := spectrogram(t, pcm(w), signal.SpectrogramSettings{Columns: 100, Rows: 30}).Bursts
 		if !slices.EqualFunc(got, want, func(a, b signal.Burst) bool {
@@ -89,6 +90,19 @@ func TestWideAndSweepingBurstsAreOneEach(t *testing.T) {
 	near(t, "its width", got[0].Bandwidth, 80e3, 10e3)
 	near(t, "the sweep's duration", got[1].Duration, 0.1, 0.002)
 	near(t, "its width", got[1].Bandwidth, 100e3, 5e3)
+}
+
+func TestLoudPacketsHideNoFaintBurst(t *testing.T) {
+	r := seeded(1)
+	w := newWave(1<<21, 1e6).noise(r, 0.001).burst(1.9, 0.005, 123e3, 0.001, 0)
+	for i := range 5 {
+		wave{w.x[i*300_000+50_000:][:100_000], 1e6}.noise(r, 0.2)
+	}
+	got := spectrogram(t, w.source(), signal.SpectrogramSettings{Columns: 100, Rows: 30}).Bursts
+	if len(got) != 6 {
+		t.Fatalf("got %+v", got)
+	}
+	near(t, "the faint one's start", got[5].Start, 1.9, 0.001)
 }
 
 func TestSteadySignalsHaveNoBursts(t *testing.T) {

@@ -91,7 +91,7 @@ func newWelch(backend Backend, e *excerpt, s Settings) (*welch, error) {
 	}
 	w.job.Frames = e.length
 	large := p.largeOffset(format)
-	if w.job.Double = backend.Device().Double; w.job.Double && !large {
+	if w.job.Double = backend.Device().Double; w.job.Double && !large && s.Average != Median {
 		if w.job.Double, err = needsDouble(backend, e); err != nil {
 			return nil, err
 		}
@@ -226,6 +226,11 @@ func (w *welch) finish(ctx context.Context) (*periodogram, error) {
 		power = w.combiner.result()
 		if left := frames - w.covered(); left*20 > frames {
 			w.infer("the last %s of %s samples do not fill a segment of this size, and are left out", text.Count(left), text.Count(frames))
+		}
+	}
+	if w.settings.Average == Mean || w.combiner.segments == 1 {
+		for channel, row := range slices.Collect(slices.Chunk(power, w.job.Bins())) {
+			w.cleaner.bridges[channel*w.job.Format.Width()/w.job.Format.Channels].restore(row, w.job.Size, frames)
 		}
 	}
 	if !w.combiner.exact() {

@@ -78,10 +78,15 @@ func (w Window) at(position float64) float64 {
 		const i0Beta = 2068504714851044.5
 		return besselI0(kaiserBeta*2*math.Sqrt(max(0, position*(1-position)))) / i0Beta
 	}
+	return cosineSum(w.terms(), position)
+}
+
+// cosineSum returns Σ terms[m]·cos(2πm·turns).
+func cosineSum(terms []float64, turns float64) float64 {
 	// cos((m+1)θ) = 2·cos(θ)·cos(mθ) - cos((m-1)θ)
-	first := math.Cos(2 * math.Pi * position)
+	first := math.Cos(2 * math.Pi * turns)
 	sum, cos, previous := 0.0, 1.0, first
-	for _, a := range w.terms() {
+	for _, a := range terms {
 		sum += a * cos
 		cos, previous = 2*first*cos-previous, cos
 	}
