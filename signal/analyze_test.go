@@ -153,7 +153,7 @@ func TestMedianOfMoreThanFitsInMemory(t *testing.T) {
 }
 
 func TestBothEndsCount(t *testing.T) {
-	for _, n := range []int{128, 5000, 100_003, 700_000} {
+	for _, n := range lengths(128, 5000, 100_003, 700_000) {
 		for _, at := range []int{0, n - 1} {
 			w := newWave(n, 1)
 			w.x[at] = 1
@@ -165,7 +165,7 @@ func TestBothEndsCount(t *testing.T) {
 			warns(t, s.Warnings)
 		}
 	}
-	for _, n := range []int{48_000, 100_003, 1_000_000} {
+	for _, n := range lengths(48_000, 100_003, 1_000_000) {
 		w := newWave(n, 48000).tone(997, 0.5, 0).burst(float64(n-600)/48000, 1, 7000, 0.3, 0).noise(seeded(n), 0.001)
 		s := analyze(t, pcm(w), signal.Settings{})
 		peakNear(t, s, 7000, 40)
@@ -233,7 +233,7 @@ func TestBridgesCostFastTonesNothing(t *testing.T) {
 }
 
 func TestStreamsGiveWhatFilesGive(t *testing.T) {
-	for _, n := range []int{3000, 700_001} {
+	for _, n := range lengths(3000, 700_001) {
 		src := pcm(newWave(n, 8000).tone(440, 0.5, 0), newWave(n, 8000).noise(seeded(1), 0.1))
 		for _, settings := range []signal.Settings{{}, {Size: 1000, Time: signal.Range{From: 0.1, To: 50}}} {
 			want, got := analyze(t, src, settings), analyze(t, &pipe{Source: src}, settings)
@@ -291,6 +291,7 @@ func TestRanges(t *testing.T) {
 }
 
 func TestFewCyclesInADeepCapture(t *testing.T) {
+	skipIfShort(t)
 	s := analyze(t, newWave(1_000_000, 1e9).tone(5300, 2, 0).noise(seeded(1), 0.02).source(), signal.Settings{})
 	near(t, "frequency", strongest(t, s).Hz, 5300, 5)
 	near(t, "amplitude", strongest(t, s).Amplitude, 2, 0.01)

@@ -28,6 +28,7 @@ func (w wave) music(r *rand.Rand) wave {
 }
 
 func TestHumUnderMusic(t *testing.T) {
+	skipIfShort(t)
 	variations(t, 4, func(t *testing.T, r *rand.Rand) {
 		rate := []float64{44100, 48000, 16000}[r.IntN(3)]
 		hz, amplitude := 49.97+10*float64(r.IntN(2)), math.Pow(10, -46.0/20)
@@ -119,6 +120,7 @@ func radio(r *rand.Rand, start, hz, power float64) signal.Source {
 }
 
 func TestWeakBurstInRadioNoise(t *testing.T) {
+	skipIfShort(t)
 	variations(t, 3, func(t *testing.T, r *rand.Rand) {
 		start := between(r, 0.1, 3.9)
 		src := radio(r, start, -310e3, between(r, 0.04, 0.9))
@@ -165,7 +167,7 @@ func TestMillivoltOnTenKilovolts(t *testing.T) {
 	bothPrecisions(t, func(t *testing.T, backend signal.Backend) {
 		variations(t, 3, func(t *testing.T, r *rand.Rand) {
 			hz := between(r, 20, 400)
-			for _, n := range []int{1000 + r.IntN(9000), 600_000} {
+			for _, n := range lengths(1000 + r.IntN(9000), 600_000) {
 				src := newWave(n, 1000).tone(hz, 1e-3, r.Float64()).offset(1e4).source()
 				for _, settings := range []signal.Settings{{}, {Size: 512}, {Size: 500, Average: signal.MaxHold}} {
 					s := must(signal.Analyze(t.Context(), backend, src, settings))

@@ -9,7 +9,7 @@ import (
 )
 
 func TestIdeal16BitSine(t *testing.T) {
-	for _, n := range []int{20_000, 300_000, 900_000} {
+	for _, n := range lengths(20_000, 300_000, 900_000) {
 		m := measure(t, &pipe{Source: pcm(newWave(n, 48000).tone(997.123, 0.5, 0).offset(0.1))}, signal.Settings{})
 		c := m.Channels[0]
 		near(t, "SINAD", c.Tone.SINAD, 98.09-6.02, 0.15)
@@ -23,7 +23,7 @@ func TestIdeal16BitSine(t *testing.T) {
 }
 
 func TestEachFigureCountsItsOwnParts(t *testing.T) {
-	for _, n := range []int{30_000, 400_000} {
+	for _, n := range lengths(30_000, 400_000) {
 		w := newWave(n, 48000).tone(1001.3, 1, 0).tone(3003.9, 1e-3, 1).tone(7009.1, 3e-4, 2).tone(15_432.1, 2e-3, 0).noise(seeded(1), 1e-4)
 		tone := measure(t, w.source(), signal.Settings{}).Channels[0].Tone
 		near(t, "THD", tone.THD, -60, 0.03)
@@ -52,6 +52,7 @@ func TestAFewCyclesSuffice(t *testing.T) {
 }
 
 func TestADeepCaptureOfFewCycles(t *testing.T) {
+	skipIfShort(t)
 	w := newWave(700_000, 7e8).tone(4300, 1, 1).tone(12_900, 0.02, 0).offset(3).noise(seeded(1), 0.01)
 	m := measure(t, w.source(), signal.Settings{})
 	near(t, "THD", m.Channels[0].Tone.THD, db(0.02), 0.05)

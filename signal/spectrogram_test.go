@@ -42,7 +42,7 @@ func TestTonesAppearWhereAndAsLoudAsTheyAre(t *testing.T) {
 }
 
 func TestEverySampleReachesThePicture(t *testing.T) {
-	for _, n := range []int{1000, 6_000_001} {
+	for _, n := range lengths(1000, 6_000_001) {
 		w := newWave(n, 8000)
 		for _, at := range []int{0, n/3 + 1, n - 100, n - 1} {
 			clear(w.x)
@@ -93,6 +93,7 @@ func TestWideAndSweepingBurstsAreOneEach(t *testing.T) {
 }
 
 func TestLoudPacketsHideNoFaintBurst(t *testing.T) {
+	skipIfShort(t)
 	r := seeded(1)
 	w := newWave(1<<21, 1e6).noise(r, 0.001).burst(1.9, 0.005, 123e3, 0.001, 0)
 	for i := range 5 {
@@ -145,7 +146,7 @@ func TestSpectrogramOfUnevenSamples(t *testing.T) {
 }
 
 func TestEnvelope(t *testing.T) {
-	for _, n := range []int{1000, 3_000_000} {
+	for _, n := range lengths(1000, 3_000_000) {
 		w := newWave(n, float64(n))
 		w.x[0], w.x[n/2+n/100], w.x[n-1] = 0.25, -0.5, 0.75
 		src := pcm(newWave(n, w.rate), w)

@@ -63,6 +63,18 @@ func variations(t *testing.T, n int, test func(t *testing.T, r *rand.Rand)) {
 // manyMore multiplies the seeds, for a longer search.
 var manyMore = max(1, must(strconv.Atoi(cmp.Or(os.Getenv("SPECTRUM_TEST_SEEDS"), "1"))))
 
+// lengths returns those to test, less the long ones under -short.
+func lengths(all ...int) []int {
+	return slices.DeleteFunc(all, func(n int) bool { return testing.Short() && n > 200_000 })
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a long record")
+	}
+}
+
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 5)) }
 
 func between(r *rand.Rand, low, high float64) float64 { return low + (high-low)*r.Float64() }
