@@ -64,8 +64,12 @@ func (a *app) survey() (found []gpu.DeviceInfo, missing []error, err error) {
 	default:
 		found, missing = gpu.Devices(a.backend)
 	}
+	asked := a.backend
+	if asked == "auto" && a.backends.device != "" {
+		asked = "gpu"
+	}
 	if found = slices.DeleteFunc(found, a.backends.passesOver); len(found) == 0 {
-		_, err = a.backends.Open(a.backend)
+		_, err = a.backends.Open(asked)
 	}
 	return found, missing, err
 }
