@@ -17,6 +17,16 @@ type algorithm interface {
 // place. It owns its buffers, so it serves one goroutine at a time.
 type runner func(dst, src unsafe.Pointer)
 
+// apartRunner returns a runner that needs dst and src to be apart but has no
+// buffers, so that all goroutines can share it, or nil if a has none. Claiming a
+// buffer would take a tenth of the time of a short transform.
+func apartRunner(a algorithm) runner {
+	if a, ok := a.(interface{ apartRunner() runner }); ok {
+		return a.apartRunner()
+	}
+	return nil
+}
+
 // newAlgorithm returns the algorithm that is estimated to be quickest.
 func newAlgorithm[F kernel.Float](tools *toolkit[F], n int) algorithm {
 	direct, factors := chooseRecipe(tools, n), primeFactors(n)

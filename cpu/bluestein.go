@@ -22,16 +22,17 @@ func newBluestein[F kernel.Float](tools *toolkit[F], n int, shape recipe[F]) *bl
 	inner, size, w := shape.build(), shape.length(), newRoots(2*n)
 	b := &bluestein[F]{tools: tools, inner: inner, chirp: aligned[F](2 * n), filter: aligned[F](2 * size)}
 	scale := 1 / float64(size)
-	square := 0 // t² mod 2n
-	for t := range 2*n - 1 {
+	// (t+n)² = t² + n² modulo 2n, so the filter's second half is its first, or minus that.
+	sign := complex(float64(1-2*(n%2)), 0)
+	for t, square := 0, 0; t < n; t++ {
 		z := w.at(square)
-		if t < n {
-			put(b.chirp, t, cmplx.Conj(z))
+		put(b.chirp, t, cmplx.Conj(z))
+		z = complex(real(z)*scale, imag(z)*scale)
+		put(b.filter, min(t, 1)*(size-t), z)
+		if t < n-1 {
+			put(b.filter, size-n-t, sign*z)
 		}
-		put(b.filter, min(t, 1)*(size-t), complex(real(z)*scale, imag(z)*scale))
-		for square += 2*t + 1; square >= 2*n; {
-			square -= 2 * n
-		}
+		square = (square + 2*t + 1) % (2 * n)
 	}
 	inner.newRunner(1)(pointer(b.filter), pointer(b.filter))
 	return b

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
@@ -18,6 +19,9 @@ type column struct {
 	strides []int // in bytes
 	size    int   // in bytes
 }
+
+// unpadded, as the lanes of a column, keeps it free of padding.
+const unpadded = math.MaxInt
 
 // newColumn lays out cells so that the output is in order, or else the input.
 // Strides that would put a butterfly's legs in one cache set are padded, but never
@@ -162,23 +166,17 @@ func (s *scheduler[F]) begin(p, butterflies int) *pass {
 	return &s.passes[len(s.passes)-1]
 }
 
-// ascend schedules passes 1 to p of some blocks of a column whose output is in order.
-func (s *scheduler[F]) ascend(p int, blocks []int) {
-	if p == 0 {
+// ascend schedules passes from to p of some blocks of a column whose output is in order.
+func (s *scheduler[F]) ascend(from, p int, blocks []int) {
+	if p < from {
 		return
 	}
-	if fit := max(1, blockBytes/(s.radices[p]*s.strides[p])); p > 1 && len(blocks) > fit {
-		s.ascend(p, blocks[:len(blocks)/2])
-		s.ascend(p, blocks[len(blocks)/2:])
+	if fit := max(1, blockBytes/(s.radices[p]*s.strides[p])); p > from && len(blocks) > fit {
+		s.ascend(from, p, blocks[:len(blocks)/2])
+		s.ascend(from, p, blocks[len(blocks)/2:])
 		return
 	}
-	var parts []int
-	for _, offset := range blocks {
-		for leg := range s.radices[p] {
-			parts = append(parts, offset+leg*s.strides[p])
-		}
-	}
-	s.ascend(p-1, parts)
+	s.ascend(from, p-1, s.parts(p, blocks))
 	if s.inner[p] == nil {
 		s.inner[p] = s.outputs(p)
 	}
@@ -188,6 +186,17 @@ func (s *scheduler[F]) ascend(p int, blocks []int) {
 			pass.add(offset+within, offset+within, twiddleOffset[F](s.column, p, k))
 		}
 	}
+}
+
+// parts divides blocks by digit p.
+func (c column) parts(p int, blocks []int) []int {
+	parts := make([]int, 0, len(blocks)*c.radices[p])
+	for _, offset := range blocks {
+		for leg := range c.radices[p] {
+			parts = append(parts, offset+leg*c.strides[p])
+		}
+	}
+	return parts
 }
 
 // descend schedules all but the last pass, from p on, of some blocks of a column

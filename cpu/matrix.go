@@ -94,7 +94,7 @@ func (m *matrix[F]) planColumns() {
 		func(p *pass, j, g, lane int) { p.add(g*s.size+places[j], (j*m.width+lane)*number, 0) })
 
 	inner := newScheduler(m.tools, s.column)
-	inner.ascend(len(m.columns)-1, []int{0})
+	inner.ascend(1, len(m.columns)-1, []int{0})
 	s.inner = inner.passes
 
 	m.turn, places = pass{kernel: m.tools.fft.Turn}, s.outputs(len(m.columns))

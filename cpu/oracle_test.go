@@ -38,10 +38,14 @@ func randomFloats[F Float](n int) []F {
 }
 
 // fenced returns n floats between two fences, and a function that checks those.
-// The floats are not aligned to a vector.
+// Plans treat aligned memory differently, so only some lengths get that.
 func fenced[F Float](t *testing.T, n int) (x []F, check func()) {
-	const fence, post = 66, 12345
-	all := slices.Repeat([]F{post}, n+2*fence)
+	const post = 12345
+	fence := 64 + n%7/5*2
+	all := aligned[F](n + 2*fence)
+	for i := range all {
+		all[i] = post
+	}
 	return all[fence:][:n:n], func() {
 		t.Helper()
 		if slices.ContainsFunc(slices.Concat(all[:fence], all[fence+n:]), func(v F) bool { return v != post }) {

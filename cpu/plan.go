@@ -79,15 +79,18 @@ func newPlan[C Complex](n int, o options) *Plan[C] {
 func complexRunners[F kernel.Float](n int, o options) *runners {
 	tools, side := toolkitOf[F](o.isa), shape{n, 2 * sizeOf[F]()}
 	a, scale := newAlgorithm(tools, n), F(1/float64(n))
-	r := newRunners(side, side, o.threads, func(threads int) *duplex {
-		run := a.newRunner(threads)
-		return &duplex{forward: run, inverse: func(dst, src unsafe.Pointer) {
+	both := func(run runner) duplex {
+		return duplex{forward: run, inverse: func(dst, src unsafe.Pointer) {
 			run(dst, src)
 			tools.mirror(numbers[F](dst, n), scale)
 		}}
+	}
+	r := newRunners(side, side, o.threads, func(threads int) *duplex {
+		d := both(a.newRunner(threads))
+		return &d
 	})
-	if s, ok := a.(*strip[F]); ok {
-		r.apart = s.apartRunner()
+	if run := apartRunner(a); run != nil {
+		r.apart = both(run)
 	}
 	return r
 }

@@ -95,20 +95,25 @@ func TestEveryPass(t *testing.T) { eachISA(t, testEveryPass[float32], testEveryP
 func testEveryPass[F Float](t *testing.T, isa kernel.ISA) {
 	tools := toolkitOf[F](isa)
 	var recipes []recipe[F]
-	add := func(exists bool, fused bool, columns, rows []int) {
+	add := func(exists bool, form form, columns, rows []int) {
 		if exists && product(columns) >= tools.lanes {
-			recipes = append(recipes, recipe[F]{tools: tools, columns: columns, rows: rows, fused: fused, batch: 3})
+			recipes = append(recipes, recipe[F]{tools: tools, columns: columns, rows: rows, form: form, batch: 3})
 		}
 	}
 	for r := 1; r <= 16; r++ {
 		fft := tools.fft
-		add(fft.First[r] != nil, false, []int{r, 4, 5}, []int{3, 7})
-		add(fft.Middle[r] != nil || r == 11 || r == 13, false, []int{8, r}, []int{r, 4})
-		add(fft.Last[r] != nil, false, []int{3, 7}, []int{5, r})
-		for height, turn := range fft.FirstTurn {
-			add(turn != nil && fft.Plain[r] != nil, true, []int{height}, []int{r, 5})
-			add(turn != nil && fft.PlainLast[r] != nil, true, []int{height}, []int{r})
+		add(fft.First[r] != nil, matrixForm, []int{r, 4, 5}, []int{3, 7})
+		add(fft.Middle[r] != nil || r == 11 || r == 13, matrixForm, []int{8, r}, []int{r, 4})
+		add(fft.Last[r] != nil, matrixForm, []int{3, 7}, []int{5, r})
+		for _, form := range []form{stripForm, halfStripForm} {
+			for height, turn := range (recipe[F]{form: form, tools: tools}).stripKernels() {
+				add(turn != nil && fft.Plain[r] != nil, form, []int{height}, []int{r, 5})
+				add(turn != nil && fft.PlainLast[r] != nil, form, []int{height}, []int{r})
+			}
 		}
+	}
+	for vectors, dense := range tools.fft.Dense {
+		add(dense != nil, denseForm, []int{vectors * tools.lanes / 2}, nil)
 	}
 	for _, r := range recipes {
 		x := randomFloats[F](2 * r.length())

@@ -17,6 +17,10 @@ const (
 	firstBlockBytes = 32 << 10
 	fullBlockBytes  = 256 << 10
 
+	// longRun is how many long segments a block comes to have in a long job. They
+	// share the cost of moving their sum to float64.
+	longRun = 4
+
 	// powerBytes bounds the memory of a job's workers together. One may take more.
 	powerBytes = 256 << 20
 )
@@ -95,7 +99,7 @@ func powerWorkers(job signal.PowerJob, threads int) int {
 	if needsDouble(job) {
 		perBin += 32
 	}
-	workers := min(threads, powerBytes/(perBin*job.Bins()+len(job.Window)*job.Format.FrameSize()))
+	workers := min(threads, powerBytes/(perBin*job.Bins()+(len(job.Window)+longRun*job.Hop)*job.Format.FrameSize()))
 	if job.Frames > 0 && job.Size*8 >= threadBytes {
 		workers = int(min(int64(workers), (job.Frames-int64(len(job.Window)))/int64(job.Hop)+1))
 	}
@@ -150,7 +154,11 @@ func (r *powerRun) blockSegments() int {
 	if r.job.Pool > 0 {
 		bytes += 8 * f.Channels * r.job.Bins() / r.job.Pool / 2
 	}
-	return max(1, min(firstBlockBytes/bytes+r.segments, fullBlockBytes/bytes))
+	segments := max(1, min(firstBlockBytes/bytes+r.segments, fullBlockBytes/bytes))
+	if r.job.Pool == 0 || r.job.Pool >= longRun {
+		return max(segments, min(longRun, r.segments/8))
+	}
+	return segments
 }
 
 // measure returns the parts of rows that count segments from first on make.

@@ -30,7 +30,11 @@ func NewRealPlan[F Float, C Complex](n int, options ...Option) (*RealPlan[F, C],
 	}
 	o := newOptions(options)
 	r := newRealTransform(toolkitOf[F](o.isa), n)
-	return &RealPlan[F, C]{newRunners(shape{n, sizeOf[F]()}, shape{n/2 + 1, sizeOf[C]()}, o.threads, r.newDuplex)}, nil
+	runners := newRunners(shape{n, sizeOf[F]()}, shape{n/2 + 1, sizeOf[C]()}, o.threads, r.newDuplex)
+	if run := apartRunner(r.inner); run != nil && n%2 == 0 {
+		runners.apart[forward] = r.evenDuplex(run)[forward]
+	}
+	return &RealPlan[F, C]{runners}, nil
 }
 
 // Len returns the length of a signal.
@@ -86,10 +90,14 @@ func newRealTransform[F kernel.Float](tools *toolkit[F], n int) *realTransform[F
 }
 
 func (r *realTransform[F]) newDuplex(threads int) *duplex {
-	transform, m := r.inner.newRunner(threads), r.n/2
 	if r.n%2 == 1 {
-		return r.oddDuplex(transform)
+		return r.oddDuplex(r.inner.newRunner(threads))
 	}
+	return r.evenDuplex(r.inner.newRunner(threads))
+}
+
+func (r *realTransform[F]) evenDuplex(transform runner) *duplex {
+	m := r.n / 2
 	scale := F(1 / float64(m))
 	return &duplex{
 		forward: func(dst, src unsafe.Pointer) {

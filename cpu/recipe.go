@@ -8,12 +8,22 @@ import (
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
 )
 
+// A form is one of the algorithms that need no convolution.
+type form int
+
+const (
+	matrixForm form = iota
+	stripForm
+	halfStripForm // a strip that takes lanes/2 columns at a time
+	denseForm
+)
+
 // A recipe says how to split a transform into columns and rows. It is plain data:
 // choosing one builds no tables.
 type recipe[F kernel.Float] struct {
+	form
 	tools         *toolkit[F]
 	columns, rows []int   // the radices of each, in the order of their passes
-	fused         bool    // it is a [strip], whose one column pass also transposes
 	batch         int     // groups of lanes that pass through the user's memory together
 	cost          float64 // in cycles, roughly
 }
@@ -22,18 +32,29 @@ func (r recipe[F]) length() int { return product(r.columns) * product(r.rows) }
 
 // columnLanes returns how many columns the first pass takes at once.
 func (r recipe[F]) columnLanes() int {
-	if r.fused && r.tools.isa == kernel.AVX512 {
+	if r.form == halfStripForm {
 		return r.tools.lanes / 2
 	}
 	return r.tools.lanes
 }
 
+// stripKernels returns a strip's first pass, by height.
+func (r recipe[F]) stripKernels() []kernel.TurnPass {
+	if r.form == halfStripForm {
+		return r.tools.fft.HalfTurn[:]
+	}
+	return r.tools.fft.FirstTurn[:]
+}
+
 func (r recipe[F]) build() algorithm {
 	var a algorithm
-	if r.fused {
-		a = newStrip(r)
-	} else {
+	switch r.form {
+	case denseForm:
+		return newDense(r.tools, r.length())
+	case matrixForm:
 		a = newMatrix(r)
+	default:
+		a = newStrip(r)
 	}
 	if product(r.rows) < r.columnLanes() {
 		return narrow[F]{a, r.length()}
@@ -74,10 +95,14 @@ func chooseRecipe[F kernel.Float](tools *toolkit[F], n int) recipe[F] {
 			if height >= t.lanes {
 				best.considerMatrix(t, m, height, n/height)
 			}
-			if height < len(t.fft.FirstTurn) && t.fft.FirstTurn[height] != nil && n*2*sizeOf[F]() <= stripBytes {
-				best.considerStrip(t, m, height, n/height)
+		}
+		for _, height := range []int{4, 8, 16} {
+			if n%height == 0 && n*2*sizeOf[F]() <= stripBytes {
+				best.considerStrip(recipe[F]{form: stripForm, tools: t}, m, height, n/height)
+				best.considerStrip(recipe[F]{form: halfStripForm, tools: t}, m, height, n/height)
 			}
 		}
+		best.considerDense(t, n)
 	}
 	return best
 }
@@ -132,19 +157,39 @@ func batchSize(height, width, lanes, cellBytes int) int {
 	return 1024 / cellBytes
 }
 
-// considerStrip replaces r if a strip of that shape is cheaper.
-func (r *recipe[F]) considerStrip(t *toolkit[F], m *menu, height, width int) {
-	rows, rowCost := m.stripRows(width)
-	strip := recipe[F]{tools: t, columns: []int{height}, rows: rows, fused: true}
-	columns := ceilDiv(width, strip.columnLanes()) * strip.columnLanes()
-	columnCost := firstCosts[height] + turnCost - 1
-	if height > 8 && t.isa == kernel.AVX2 && width > 16 {
-		columnCost++ // Its many streams suit only the first-level cache.
+// considerStrip replaces r if a strip of that form and shape exists, and is cheaper.
+func (r *recipe[F]) considerStrip(strip recipe[F], m *menu, height, width int) {
+	if strip.stripKernels()[height] == nil {
+		return
 	}
+	t, columnCost := strip.tools, firstCosts[height]+turnCost-1
+	if t.isa == kernel.AVX2 && strip.form == halfStripForm {
+		columnCost++
+	}
+	if t.isa == kernel.AVX2 && height > 8 {
+		columnCost += 1.5 // It spills half its values.
+	}
+	rows, rowCost := m.stripRows(width)
+	columns := ceilDiv(width, strip.columnLanes()) * strip.columnLanes()
 	strip.cost = (columnCost*float64(columns)+rowCost*float64(width))*float64(height/t.lanes)*cycleWeight(t.isa) +
-		callCost*float64(1+len(strip.rows))
+		callCost*float64(1+len(rows))
+	if width < strip.columnLanes() {
+		strip.cost += 2 * callCost
+	}
 	if strip.cost < r.cost {
+		strip.columns, strip.rows = []int{height}, rows
 		*r = strip
+	}
+}
+
+// considerDense replaces r if the plain matrix product can run, and is cheaper.
+func (r *recipe[F]) considerDense(t *toolkit[F], n int) {
+	vectors := ceilDiv(2*n, t.lanes)
+	if 2*n < t.lanes || vectors >= len(t.fft.Dense) {
+		return
+	}
+	if cost := float64(n*max(vectors+1, 4)) * cycleWeight(t.isa); cost < r.cost {
+		*r = recipe[F]{form: denseForm, tools: t, columns: []int{n}, cost: cost}
 	}
 }
 

@@ -28,9 +28,7 @@ type runners struct {
 	single *pool[duplex]
 	teams  func() *pool[team]
 
-	// apart, if set, is a forward runner for slices that do not overlap. It has no
-	// buffers, so any number of goroutines can use it.
-	apart runner
+	apart duplex // either or both may be nil: see [apartRunner]
 }
 
 func newRunners(signal, spectrum shape, threads int, create func(threads int) *duplex) *runners {
@@ -41,12 +39,15 @@ func newRunners(signal, spectrum shape, threads int, create func(threads int) *d
 	return r
 }
 
+// apartAlignment is what dst needs to serve as a work buffer at full speed.
+const apartAlignment = 32
+
 func (r *runners) one(d direction, dst, src unsafe.Pointer, dstLength, srcLength int) {
 	if dstLength != r.shapes[1-d].length || srcLength != r.shapes[d].length {
 		panic(r.wrongLengths(d, dstLength, srcLength, ""))
 	}
-	if r.apart != nil && d == forward && dst != src {
-		r.apart(dst, src)
+	if run := r.apart[d]; run != nil && dst != src && uintptr(dst)%apartAlignment == 0 {
+		run(dst, src)
 		return
 	}
 	run := r.single.get()

@@ -9,46 +9,78 @@ import (
 // A strip is a [matrix] so low that one pass transforms its columns, twiddles them
 // and transposes them. That saves a pass, at the price of a twiddle for every
 // number, which suits lengths that stay in the cache.
+//
+// The work buffer is one [column], whose elements are the height/lanes cells that
+// come from one column of the input.
 type strip[F kernel.Float] struct {
+	turnKernel                kernel.TurnPass
 	turn, last                pass
+	places                    []int32
 	inner                     []pass
 	turnTwiddles, rowTwiddles []F
 	workBytes                 int
+	likeOutput                bool // the last pass can work in place, so the output can be the work buffer
 }
 
+// likeOutputBytes is the longest signal whose work buffer is laid out like the
+// output. A longer one needs padding, and its first pass to write in order.
+const likeOutputBytes = 16 << 10
+
 func newStrip[F kernel.Float](r recipe[F]) *strip[F] {
-	tools, height, width, number := r.tools, r.columns[0], product(r.rows), 2*sizeOf[F]()
-	// The work buffer is one column, whose elements are the height/lanes cells that
-	// come from one column of the input.
-	c, w := newColumn(r.rows, r.columnLanes(), height*number, false), newRoots(height*width)
-	s := &strip[F]{rowTwiddles: make([]F, 2*width), workBytes: max(c.size, tools.lanes*height*number)}
+	height, width, number := r.columns[0], product(r.rows), 2*sizeOf[F]()
+	s := &strip[F]{rowTwiddles: make([]F, 2*width), likeOutput: height*width*number <= likeOutputBytes}
+	c, w := newColumn(r.rows, 1, height*number, false), newRoots(height*width)
+	if s.likeOutput {
+		c = newColumn(r.rows, unpadded, height*number, true)
+	}
+	s.workBytes = c.size + height*number // with a place for columns that do not exist
 	fillTwiddles(s.rowTwiddles, c, &w, height, 0)
+	s.planTurn(r, c, &w)
+	s.planRows(r, c)
+	return s
+}
 
+func (s *strip[F]) planTurn(r recipe[F], c column, w *roots) {
+	height, width, number := r.columns[0], product(r.rows), 2*sizeOf[F]()
 	starts, places := groupStarts(width, r.columnLanes()), c.spread(0, len(r.rows))
+	for len(places) < r.columnLanes() {
+		places = append(places, c.size)
+	}
 	cells := height - 1 // of twiddles, for each group of columns
-	if r.columnLanes() == tools.lanes {
-		s.turnTwiddles = turnTwiddles(tools, &w, starts, height)
+	if r.form == stripForm {
+		s.turnTwiddles = turnTwiddles(r.tools, w, starts, height)
 	} else {
-		s.turnTwiddles, cells = packedTwiddles(tools, &w, starts, height), height/2
+		s.turnTwiddles, cells = halfTurnTwiddles(r.tools, w, starts, height), height/2
 	}
-	s.turn = pass{kernel: tools.fft.FirstTurn[height], srcStride: width * number}
+	s.turnKernel, s.turn.srcStride = r.stripKernels()[height], width*number
+	s.turn.steps, s.places = make([]kernel.Step, 0, len(starts)), make([]int32, 0, len(starts)*r.columnLanes())
 	for g, start := range starts {
-		s.turn.add(places[start], start*number, g*cells*tools.lanes*number)
+		s.turn.add(0, start*number, g*cells*r.tools.lanes*number)
+		for _, place := range places[start:][:r.columnLanes()] {
+			s.places = append(s.places, int32(place/kernel.StepUnit))
+		}
 	}
+}
 
-	inner := newScheduler(tools, c)
+func (s *strip[F]) planRows(r recipe[F], c column) {
+	tools, height, width, number := r.tools, r.columns[0], product(r.rows), 2*sizeOf[F]()
+	inner, last := newScheduler(tools, c), len(r.rows)-1
 	if radix := r.rows[0]; unrolled(radix) && tools.fft.Plain[radix] != nil {
 		inner.kernel[0] = tools.fft.Plain[radix]
 	}
-	inner.descend(0, []block{{}})
+	if s.likeOutput {
+		inner.ascend(0, last-1, c.parts(last, []int{0}))
+	} else {
+		inner.descend(0, []block{{}})
+	}
 	s.inner = inner.passes
 
-	last := len(r.rows) - 1
 	radix := r.rows[last]
 	s.last = pass{kernel: tools.fft.Last[radix], dstStride: width / radix * height * number, srcStride: c.strides[last]}
 	if tools.fft.PlainLast[radix] != nil && (radix == 1 || last == 0) {
 		s.last.kernel = tools.fft.PlainLast[radix]
 	}
+	s.last.steps = make([]kernel.Step, 0, width/radix)
 	twiddles := twiddleOffset[F](c, last, 0)
 	for k, place := range c.outputs(last) {
 		s.last.add(k*height*number, place, twiddles+k*(radix-1)*number)
@@ -58,12 +90,11 @@ func newStrip[F kernel.Float](r recipe[F]) *strip[F] {
 	for i := range s.inner {
 		s.inner[i].widen(height/tools.lanes, tools.lanes*number)
 	}
-	return s
 }
 
-// packedTwiddles returns, for each group of lanes/2 columns, the twiddles of each
-// column in turn.
-func packedTwiddles[F kernel.Float](tools *toolkit[F], w *roots, starts []int, height int) []F {
+// halfTurnTwiddles returns, for each group of lanes/2 columns, the twiddles of
+// each column in turn.
+func halfTurnTwiddles[F kernel.Float](tools *toolkit[F], w *roots, starts []int, height int) []F {
 	table, cells := aligned[F](len(starts)*tools.lanes*height), 0
 	for _, start := range starts {
 		for column := start; column < start+tools.lanes/2; column++ {
@@ -92,31 +123,23 @@ func (p *pass) widen(cells, cellBytes int) {
 	p.steps = steps
 }
 
-// apartRunner returns a runner that works within dst, or nil. Only two passes can:
-// the first leaves each cell where the second writes its result. For such short
-// transforms, claiming a work buffer would take a tenth of the time.
-func (s *strip[F]) apartRunner() runner {
-	if len(s.inner) > 0 {
-		return nil
+func (s *strip[F]) run(dst, src, work unsafe.Pointer) {
+	p, twiddles := &s.turn, pointer(s.rowTwiddles)
+	s.turnKernel(&p.steps[0], len(p.steps), &s.places[0], work, src, pointer(s.turnTwiddles), p.srcStride)
+	for i := range s.inner {
+		s.inner[i].run(work, work, twiddles)
 	}
-	turn, last, turnTwiddles, twiddles := s.turn, s.last, pointer(s.turnTwiddles), pointer(s.rowTwiddles)
-	return func(dst, src unsafe.Pointer) {
-		turn.kernel(&turn.steps[0], len(turn.steps), dst, src, turnTwiddles, 0, turn.srcStride)
-		last.kernel(&last.steps[0], len(last.steps), dst, dst, twiddles, last.dstStride, last.srcStride)
-	}
+	s.last.run(dst, work, twiddles)
 }
 
 func (s *strip[F]) newRunner(int) runner {
 	work := pointer(aligned[F](s.workBytes / sizeOf[F]()))
-	turnTwiddles, twiddles := pointer(s.turnTwiddles), pointer(s.rowTwiddles)
-	return func(dst, src unsafe.Pointer) {
-		p := &s.turn
-		p.kernel(&p.steps[0], len(p.steps), work, src, turnTwiddles, 0, p.srcStride)
-		for i := range s.inner {
-			p = &s.inner[i]
-			p.kernel(&p.steps[0], len(p.steps), work, work, twiddles, p.dstStride, p.srcStride)
-		}
-		p = &s.last
-		p.kernel(&p.steps[0], len(p.steps), dst, work, twiddles, p.dstStride, p.srcStride)
+	return func(dst, src unsafe.Pointer) { s.run(dst, src, work) }
+}
+
+func (s *strip[F]) apartRunner() runner {
+	if !s.likeOutput {
+		return nil
 	}
+	return func(dst, src unsafe.Pointer) { s.run(dst, src, dst) }
 }

@@ -9,10 +9,6 @@ import (
 // A form says what a pass does around its butterflies.
 type form struct{ unzip, twiddle, zip bool }
 
-const firstTurnDoc = `is First and then Turn. It writes each of Lanes columns as radix/Lanes
-cells. On AVX-512 it takes only Lanes/2 columns, and has a cell of twiddles for each
-cell that it writes.`
-
 func fftFamily() ir.Family {
 	funcs := []ir.Func{
 		{Name: "Turn", Doc: "twiddles Lanes cells, all but the first, by cells and transposes them.", Describe: turn},
@@ -32,12 +28,22 @@ func fftFamily() ir.Family {
 	passes("PlainLast", "reads cells and writes complex numbers.", form{zip: true}, 1, 4, 8, 16)
 	passes("Last", "is PlainLast with a twiddle on each input but the first.", form{twiddle: true, zip: true}, 2, 3, 4, 5, 6, 7, 8, 10, 16)
 	for _, r := range []int{4, 8, 16} {
+		fits := func(t ir.Target) bool { return t.ISA != ir.Go && r >= t.Lanes && r <= max(2*t.Lanes, 8) }
 		funcs = append(funcs, ir.Func{
-			Name: "FirstTurn", Doc: firstTurnDoc, Index: r,
-			Describe: func(k *ir.Kernel) { firstTurn(k, r) },
-			Only: func(t ir.Target) bool {
-				return t.ISA != ir.Go && r >= t.Lanes && r <= 2*t.Lanes || t.Lanes == 2 && r == 8
-			},
+			Name: "FirstTurn", Index: r, Describe: func(k *ir.Kernel) { firstTurn(k, r) },
+			Doc:  "is First and then Turn. It writes each of Lanes columns as radix/Lanes cells.",
+			Only: func(t ir.Target) bool { return fits(t) && t.ISA != ir.AVX512 },
+		}, ir.Func{
+			Name: "HalfTurn", Index: r, Describe: func(k *ir.Kernel) { halfTurn(k, r) },
+			Doc:  "is FirstTurn for Lanes/2 columns, with a cell of twiddles for each that it writes.",
+			Only: func(t ir.Target) bool { return fits(t) && t.X86() },
+		})
+	}
+	for vectors := 1; vectors <= 6; vectors++ {
+		funcs = append(funcs, ir.Func{
+			Name: "Dense", Index: vectors, Describe: func(k *ir.Kernel) { dense(k, vectors) },
+			Doc:  "multiplies n complex numbers by a matrix, into so many vectors of which the\nlast is at end. For each number, table has the vectors for its real part and then\nthose for its imaginary part.",
+			Only: func(t ir.Target) bool { return t.ISA != ir.Go || vectors%2 == 0 },
 		})
 	}
 	return ir.Family{Name: "FFT", Funcs: funcs, Doc: `holds the passes of a transform, by radix. A cell is Lanes real parts and
@@ -69,9 +75,11 @@ func (p pass) place(base *ir.Int, field int) *ir.Int {
 	return p.Address(base.Index(p.LoadInt(p.steps.At(field)), stepUnit))
 }
 
+func (p pass) triple(stride *ir.Int) *ir.Int { return p.Address(stride.Index(stride, 2)) }
+
 // eachStep runs body for each step, with the addresses of its legs and twiddles.
 func (p pass) eachStep(body func(dst, src func(leg int) ir.Addr, twiddles *ir.Int)) {
-	dstTriple, srcTriple := p.Address(p.dstStride.Index(p.dstStride, 2)), p.Address(p.srcStride.Index(p.srcStride, 2))
+	dstTriple, srcTriple := p.triple(p.dstStride), p.triple(p.srcStride)
 	p.Loop(p.count, func() {
 		src := p.legs(p.place(p.src, stepSrc), p.srcStride, srcTriple)
 		twiddles := p.place(p.twiddles, stepTwiddles)
@@ -165,73 +173,26 @@ func radixPass(k *ir.Kernel, f form, radix int) {
 	})
 }
 
-// twiddled returns row q times its cell of twiddles. Row 0 has none.
-func (k arithmetic) twiddled(q int, x cell, twiddles *ir.Int) cell {
-	if q == 0 {
-		return x
+// dense keeps all its sums in registers, so dst may be src.
+func dense(k *ir.Kernel, vectors int) {
+	dst, end, src, table := k.Pointer("dst"), k.Pointer("end"), k.Pointer("src"), k.Pointer("table")
+	sums := make([]*ir.Vec, 2*vectors)
+	for i := range sums {
+		sums[i] = k.Var(k.Const(0))
 	}
-	return k.mul(x, k.load(twiddles.At(2*k.Lanes*(q-1))))
-}
-
-// storeTransposed writes the columns of a square as cells pitch floats apart. Lanes
-// are in unzipped order before and after.
-func (k arithmetic) storeTransposed(a ir.Addr, pitch int, rows []cell) {
-	order := k.Order()
-	var parts [2][]*ir.Vec
-	for _, row := range order {
-		parts[0], parts[1] = append(parts[0], rows[row].re), append(parts[1], rows[row].im)
-	}
-	for i, part := range parts {
-		for lane, column := range k.Transpose(part) {
-			k.Store(a.Plus(order[lane]*pitch+i*k.Lanes), column)
+	k.Loop(k.Int("n"), func() {
+		re, im := k.Factors(src.At(0))
+		for i, sum := range sums {
+			k.Set(sum, k.MulAdd(k.Load(table.At(i*k.Lanes)), []*ir.Vec{re, im}[i/vectors], sum))
 		}
-	}
-}
-
-func turn(k *ir.Kernel) {
-	p := newPass(k)
-	p.eachStep(func(dst, src func(int) ir.Addr, twiddles *ir.Int) {
-		rows := make([]cell, k.Lanes)
-		for q := range rows {
-			rows[q] = p.twiddled(q, p.load(src(0).Plus(2*k.Lanes*q)), twiddles)
-		}
-		p.storeTransposed(dst(0), 2*k.Lanes, rows)
+		k.Advance(src, 2)
+		k.Advance(table, 2*vectors*k.Lanes)
 	})
-}
-
-func firstTurn(k *ir.Kernel, radix int) {
-	if k.ISA == ir.AVX512 {
-		packedFirstTurn(k, radix)
-		return
+	for i := range vectors {
+		to := dst.At(i * k.Lanes)
+		if i == vectors-1 {
+			to = end.At(0)
+		}
+		k.Store(to, k.Add(sums[i], sums[vectors+i]))
 	}
-	p := newPass(k)
-	p.eachStep(func(dst, src func(int) ir.Addr, twiddles *ir.Int) {
-		rows := make([]cell, radix)
-		p.dft(radix, func(j int) term { return term{x: p.unzip(p.load(src(j)))} },
-			func(q int, x cell) { rows[q] = p.twiddled(q, x, twiddles) })
-		for row := 0; row < radix; row += k.Lanes {
-			p.storeTransposed(dst(0).Plus(2*row), 2*radix, rows[row:])
-		}
-	})
-}
-
-// packedFirstTurn leaves its numbers packed, since transposing them as plain floats
-// separates their parts for nothing. It needs half the registers, but has longer
-// chains, which makes it the slower form on AVX2.
-func packedFirstTurn(k *ir.Kernel, radix int) {
-	p := newPass(k)
-	p.eachStep(func(dst, src func(int) ir.Addr, twiddles *ir.Int) {
-		rows := p.collect(radix, func(j int) term { return term{x: cell{re: k.Load(src(j))}} })
-		for first := 0; first < radix; first += k.Lanes {
-			var floats []*ir.Vec
-			for _, row := range k.Order() {
-				floats = append(floats, rows[first+row].re)
-			}
-			floats = k.Transpose(floats)
-			for column := range k.Lanes / 2 {
-				at := 2 * (column*radix + first)
-				p.store(dst(0).Plus(at), p.mul(cell{floats[2*column], floats[2*column+1]}, p.load(twiddles.At(at))))
-			}
-		}
-	})
 }

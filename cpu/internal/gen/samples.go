@@ -45,13 +45,29 @@ func windowPair(k *ir.Kernel, e ir.Encoding) {
 	first, second, src, weights := k.Floats("first"), k.Floats("second"), k.Memory("src", "*byte"), k.Floats("window")
 	vectors, zero := k.Int("vectors"), k.Scalar("zero")
 	k.Loop(vectors, func() {
-		a, b := k.Unzip(k.LoadAs(e, src.At(0)), k.LoadAs(e, src.At(k.Lanes*e.Size())))
+		a, b := loadPairs(k, e, src.At(0))
 		w := k.Load(weights.At(0))
-		k.Store(first.At(0), k.Mul(k.Sub(natural(k, a), zero), w))
-		k.Store(second.At(0), k.Mul(k.Sub(natural(k, b), zero), w))
+		k.Store(first.At(0), k.Mul(k.Sub(a, zero), w))
+		k.Store(second.At(0), k.Mul(k.Sub(b, zero), w))
 		k.Advance(src, 2*k.Lanes*e.Size())
 		advance(k, k.Lanes, first, second, weights)
 	})
+}
+
+var (
+	opLowHalves  = &ir.Op{X86: "VPSLLD $16, {a}, {d}; VPSRAD $16, {d}, {d}; VCVTDQ2PS {d}, {d}"}
+	opHighHalves = &ir.Op{X86: "VPSRAD $16, {a}, {d}; VCVTDQ2PS {d}, {d}"}
+)
+
+// loadPairs converts Lanes pairs of numbers, and returns the first and second of each.
+func loadPairs(k *ir.Kernel, e ir.Encoding, from ir.Addr) (first, second *ir.Vec) {
+	if e == ir.S16 && k.X86() && !k.Double() {
+		// A frame of 16-bit stereo fills a lane, so it needs no shuffles.
+		frames := k.Load(from)
+		return k.Apply(opLowHalves, 0, frames), k.Apply(opHighHalves, 0, frames)
+	}
+	first, second = k.Unzip(k.LoadAs(e, from), k.LoadAs(e, from.Plus(k.Lanes*e.Size())))
+	return natural(k, first), natural(k, second)
 }
 
 func scale(k *ir.Kernel, e ir.Encoding) {

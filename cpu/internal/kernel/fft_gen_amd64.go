@@ -47,7 +47,15 @@ func (s *FFT[F]) native(isa ISA) {
 		s.Last[10] = fftLast10AVX2F32
 		s.Last[16] = fftLast16AVX2F32
 		s.FirstTurn[8] = fftFirstTurn8AVX2F32
+		s.HalfTurn[8] = fftHalfTurn8AVX2F32
 		s.FirstTurn[16] = fftFirstTurn16AVX2F32
+		s.HalfTurn[16] = fftHalfTurn16AVX2F32
+		s.Dense[1] = fftDense1AVX2F32
+		s.Dense[2] = fftDense2AVX2F32
+		s.Dense[3] = fftDense3AVX2F32
+		s.Dense[4] = fftDense4AVX2F32
+		s.Dense[5] = fftDense5AVX2F32
+		s.Dense[6] = fftDense6AVX2F32
 	}
 	if s, ok := any(s).(*FFT[float64]); ok && isa == AVX2 {
 		s.Turn = fftTurnAVX2F64
@@ -89,7 +97,15 @@ func (s *FFT[F]) native(isa ISA) {
 		s.Last[10] = fftLast10AVX2F64
 		s.Last[16] = fftLast16AVX2F64
 		s.FirstTurn[4] = fftFirstTurn4AVX2F64
+		s.HalfTurn[4] = fftHalfTurn4AVX2F64
 		s.FirstTurn[8] = fftFirstTurn8AVX2F64
+		s.HalfTurn[8] = fftHalfTurn8AVX2F64
+		s.Dense[1] = fftDense1AVX2F64
+		s.Dense[2] = fftDense2AVX2F64
+		s.Dense[3] = fftDense3AVX2F64
+		s.Dense[4] = fftDense4AVX2F64
+		s.Dense[5] = fftDense5AVX2F64
+		s.Dense[6] = fftDense6AVX2F64
 	}
 	if s, ok := any(s).(*FFT[float32]); ok && isa == AVX512 {
 		s.Turn = fftTurnAVX512F32
@@ -130,7 +146,13 @@ func (s *FFT[F]) native(isa ISA) {
 		s.Last[8] = fftLast8AVX512F32
 		s.Last[10] = fftLast10AVX512F32
 		s.Last[16] = fftLast16AVX512F32
-		s.FirstTurn[16] = fftFirstTurn16AVX512F32
+		s.HalfTurn[16] = fftHalfTurn16AVX512F32
+		s.Dense[1] = fftDense1AVX512F32
+		s.Dense[2] = fftDense2AVX512F32
+		s.Dense[3] = fftDense3AVX512F32
+		s.Dense[4] = fftDense4AVX512F32
+		s.Dense[5] = fftDense5AVX512F32
+		s.Dense[6] = fftDense6AVX512F32
 	}
 	if s, ok := any(s).(*FFT[float64]); ok && isa == AVX512 {
 		s.Turn = fftTurnAVX512F64
@@ -171,8 +193,14 @@ func (s *FFT[F]) native(isa ISA) {
 		s.Last[8] = fftLast8AVX512F64
 		s.Last[10] = fftLast10AVX512F64
 		s.Last[16] = fftLast16AVX512F64
-		s.FirstTurn[8] = fftFirstTurn8AVX512F64
-		s.FirstTurn[16] = fftFirstTurn16AVX512F64
+		s.HalfTurn[8] = fftHalfTurn8AVX512F64
+		s.HalfTurn[16] = fftHalfTurn16AVX512F64
+		s.Dense[1] = fftDense1AVX512F64
+		s.Dense[2] = fftDense2AVX512F64
+		s.Dense[3] = fftDense3AVX512F64
+		s.Dense[4] = fftDense4AVX512F64
+		s.Dense[5] = fftDense5AVX512F64
+		s.Dense[6] = fftDense6AVX512F64
 	}
 }
 
@@ -252,10 +280,26 @@ func fftLast10AVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer,
 func fftLast10AVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftLast16AVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftLast16AVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn4AVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn8AVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn8AVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn16AVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftFirstTurn4AVX2F64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftHalfTurn4AVX2F64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftFirstTurn8AVX2F32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftFirstTurn8AVX2F64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftHalfTurn8AVX2F32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftHalfTurn8AVX2F64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftFirstTurn16AVX2F32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftHalfTurn16AVX2F32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftDense1AVX2F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense1AVX2F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense2AVX2F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense2AVX2F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense3AVX2F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense3AVX2F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense4AVX2F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense4AVX2F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense5AVX2F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense5AVX2F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense6AVX2F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense6AVX2F64(dst, end, src, table unsafe.Pointer, n int)
 func fftTurnAVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftTurnAVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftPrimeAVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int)
@@ -332,6 +376,18 @@ func fftLast10AVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointe
 func fftLast10AVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftLast16AVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftLast16AVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn8AVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn16AVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn16AVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftHalfTurn8AVX512F64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftHalfTurn16AVX512F32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftHalfTurn16AVX512F64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftDense1AVX512F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense1AVX512F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense2AVX512F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense2AVX512F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense3AVX512F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense3AVX512F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense4AVX512F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense4AVX512F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense5AVX512F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense5AVX512F64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense6AVX512F32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense6AVX512F64(dst, end, src, table unsafe.Pointer, n int)

@@ -48,6 +48,12 @@ func (s *FFT[F]) native(isa ISA) {
 		s.Last[16] = fftLast16NEONF32
 		s.FirstTurn[4] = fftFirstTurn4NEONF32
 		s.FirstTurn[8] = fftFirstTurn8NEONF32
+		s.Dense[1] = fftDense1NEONF32
+		s.Dense[2] = fftDense2NEONF32
+		s.Dense[3] = fftDense3NEONF32
+		s.Dense[4] = fftDense4NEONF32
+		s.Dense[5] = fftDense5NEONF32
+		s.Dense[6] = fftDense6NEONF32
 	}
 	if s, ok := any(s).(*FFT[float64]); ok && isa == NEON {
 		s.Turn = fftTurnNEONF64
@@ -90,6 +96,12 @@ func (s *FFT[F]) native(isa ISA) {
 		s.Last[16] = fftLast16NEONF64
 		s.FirstTurn[4] = fftFirstTurn4NEONF64
 		s.FirstTurn[8] = fftFirstTurn8NEONF64
+		s.Dense[1] = fftDense1NEONF64
+		s.Dense[2] = fftDense2NEONF64
+		s.Dense[3] = fftDense3NEONF64
+		s.Dense[4] = fftDense4NEONF64
+		s.Dense[5] = fftDense5NEONF64
+		s.Dense[6] = fftDense6NEONF64
 	}
 }
 
@@ -169,7 +181,19 @@ func fftLast10NEONF32(steps *Step, count int, dst, src, twiddles unsafe.Pointer,
 func fftLast10NEONF64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftLast16NEONF32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftLast16NEONF64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn4NEONF32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn4NEONF64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn8NEONF32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
-func fftFirstTurn8NEONF64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftFirstTurn4NEONF32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftFirstTurn4NEONF64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftFirstTurn8NEONF32(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftFirstTurn8NEONF64(steps *Step, count int, places *int32, dst, src, twiddles unsafe.Pointer, srcStride int)
+func fftDense1NEONF32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense1NEONF64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense2NEONF32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense2NEONF64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense3NEONF32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense3NEONF64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense4NEONF32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense4NEONF64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense5NEONF32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense5NEONF64(dst, end, src, table unsafe.Pointer, n int)
+func fftDense6NEONF32(dst, end, src, table unsafe.Pointer, n int)
+func fftDense6NEONF64(dst, end, src, table unsafe.Pointer, n int)
