@@ -167,7 +167,7 @@ func TestMillivoltOnTenKilovolts(t *testing.T) {
 	bothPrecisions(t, func(t *testing.T, backend signal.Backend) {
 		variations(t, 3, func(t *testing.T, r *rand.Rand) {
 			hz := between(r, 20, 400)
-			for _, n := range lengths(1000 + r.IntN(9000), 600_000) {
+			for _, n := range lengths(1000+r.IntN(9000), 600_000) {
 				src := newWave(n, 1000).tone(hz, 1e-3, r.Float64()).offset(1e4).source()
 				for _, settings := range []signal.Settings{{}, {Size: 512}, {Size: 500, Average: signal.MaxHold}} {
 					s := must(signal.Analyze(t.Context(), backend, src, settings))
