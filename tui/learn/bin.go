@@ -110,7 +110,7 @@ func (w *winding) outOfStep() int {
 func addStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", len(w.x), w.outOfStep()), s.revealed(len(w.x)))
 	return step{
-		text: "Now lay the arrows end to end. The bin's value is where this *running sum* ends ●. " +
+		text: "Now lay the arrows end to end. The bin's value is where this *running sum* ends up. " +
 			"If the winding is out of step with the signal, the arrows point every way, and the path curls back towards its start.",
 		try:  "*space* to watch the path grow, and ↑↓ for other bins. Do all curl back?",
 		draw: w.drawSum,
@@ -145,7 +145,7 @@ func mirrorStep(s *scene, w *winding) step {
 	w.wind(s.amount("bin", n, n-w.peak), s.revealed(n))
 	ending := "So the right half of the spectrum mirrors the left."
 	try := fmt.Sprintf("↓ once. Bin %d curls like bin %d, but upside down.", n-w.peak-1, w.peak+1)
-	if slices.ContainsFunc(w.x, func(v complex128) bool { return imag(v) != 0 }) {
+	if isComplex(w.x) {
 		ending = "A real signal gives both the same magnitude; yours is complex (IQ), so they can differ."
 		try = fmt.Sprintf("↑↓ to compare this bin with bin %d.", w.peak)
 	}

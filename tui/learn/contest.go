@@ -40,7 +40,7 @@ func (r *contest) step(s *scene, m machine, words, try string) step {
 	case s.wanted != nil:
 		words += " Measuring…"
 	case m.gpu == nil:
-		words += " A GPU would add its curve, and any *crossover*, where it starts to win."
+		words += " With a GPU you would see any *crossover*, a size from which it wins."
 		try = "↑↓ along the curve. Does the CPU's time keep step with the size?"
 	case crossover == 0:
 		words += fmt.Sprintf(" Here there is no *crossover*, a size from which the %s wins.", m.gpuName())

@@ -63,7 +63,7 @@ func newExcerpt(all []complex128) (excerpt, error) {
 	} else {
 		var stride int
 		e.values, stride = waves(all)
-		e.name = "your signal's loudest part" + choose(stride > 1, fmt.Sprintf(", averaged in %ds", stride), "")
+		e.name = "your signal's loudest part" + choose(stride > 1, fmt.Sprintf(", averaged %d to 1", stride), "")
 	}
 	peak := cmplx.Abs(e.values[strongest(e.values)])
 	if peak == 0 {

@@ -92,7 +92,7 @@ func (b block) draw(c plot.Canvas, title string, behind *block, marks ...plot.Ma
 		if x, y := f.Column(m.X), f.Row(m.Y); y > 1 {
 			f.Text(x, y-1, "▼ "+m.Label, th.Marker)
 		} else {
-			f.Text(f.Column(m.X+2.5), 0, "◂ "+m.Label, th.Marker)
+			f.Text(f.Column(m.X+1.5), 0, "◂ "+m.Label, th.Marker)
 		}
 	}
 }
@@ -151,7 +151,7 @@ func windowStep(s *scene) step {
 		return step{}
 	}
 	b, bare := newBlock(x, window), newBlock(x, signal.Rectangular)
-	title := choose(s.mine, "your signal", cyclesTitle(cycles)) + ", " + string(window) + " window"
+	title := choose(s.mine, choose(isComplex(x), "real part", "your signal"), cyclesTitle(cycles)) + ", " + string(window) + " window"
 	return step{
 		text: "A *window*, the outline, fades the block in and out, so there is no jump and the far bins stay clean. " +
 			"The price is a wider peak. Each window strikes its own bargain; Hann is the usual choice.",
@@ -186,7 +186,7 @@ func aliasStep(s *scene) step {
 	bins := directSum(x)[:n/2+1]
 	sizes, seen := each(bins, cmplx.Abs), strongest(bins)
 	return step{
-		text: fmt.Sprintf("A tone needs two samples per cycle, so 16 samples hold at most 8: the *Nyquist* limit. This one has %d", cycles) +
+		text: fmt.Sprintf("A tone needs two samples per cycle, so 16 samples hold at most 8 cycles: the *Nyquist* limit. This one has %d", cycles) +
 			choose(seen == cycles, ", so the samples tell the truth. Past the limit, they would not.",
 				fmt.Sprintf(", and its samples are exactly those of a tone with %d. That is an *alias*, and nothing done afterwards can tell the two apart.", seen)),
 		more: "That is why a recorder filters out fast tones *before* it samples. At 48,000 samples a second the limit is 24 kHz, and an unfiltered 30 kHz tone would be heard at 18 kHz.",

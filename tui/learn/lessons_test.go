@@ -130,6 +130,8 @@ func TestTheRaceIsLabelledAsSimulated(t *testing.T) {
 	s := newStudent(t)
 	s.goTo(4, "A barrier left out")
 	s.sees("simulated on the CPU", "thread 0 may read row 2 before thread 1", "the old 4 in place of 6", "31 29 ✗", "4 of 8 bins")
+	s.press("m") // the late thread now adds 0 to 0
+	s.sees("it does no harm")
 }
 
 func TestNoGPUTimeIsInvented(t *testing.T) {
@@ -189,7 +191,7 @@ func TestOwnSignal(t *testing.T) {
 	// A low note on a sensor's offset is still a wave, and not a slope near its crest.
 	use(each(tone(48000, 187.5), func(v complex128) float64 { return 2048 + 100*real(v) }))
 	s.goTo(1, "A signal")
-	s.sees("about 8 times", "averaged in 16s")
+	s.sees("about 8 times", "averaged 16 to 1")
 	s.press("right right")
 	s.sees("bin 7:", "magnitude 0")
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,6 +63,10 @@ func each[From, To any](values []From, convert func(From) To) []To {
 		out[i] = convert(v)
 	}
 	return out
+}
+
+func isComplex(x []complex128) bool {
+	return slices.ContainsFunc(x, func(v complex128) bool { return imag(v) != 0 })
 }
 
 func realPart(v complex128) float64 { return real(v) }

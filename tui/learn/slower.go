@@ -127,7 +127,9 @@ func lengthStep(s *scene, m machine) step {
 	r.run(m, func(b signal.Backend, n int) (signal.Timing, bool) { return s.timedOp(b, signal.FFT, n) })
 	st := r.step(s, m, "Time against length: lower is faster. A GPU's curve starts flat, since starting a short FFT costs more than doing it.",
 		"↑↓ along the curves. Does copying ever cost more than the kernel?")
-	st.more = "Each step along an axis multiplies. A short FFT's kernel may fetch its data from the CPU's memory itself, so its curve can dip where copying takes over."
+	if m.fast() {
+		st.more = "The kernel of a short FFT may fetch its own data from the CPU's memory, so its curve can dip at the length where a separate copy takes over."
+	}
 	return st
 }
 

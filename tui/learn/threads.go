@@ -158,7 +158,7 @@ func barrierStep(s *scene, f flow) step {
 	thread := s.row("thread", f.n()/2, 1)
 	return step{
 		text: fmt.Sprintf("Stages that stay within a group can share one launch, in its own fast memory. "+
-			"At each *barrier* ┇ a thread waits for its group. So %d launches ║ do, not %d.",
+			"At each *barrier* ┇ a thread waits for its group. That is %d launches ║, not %d.",
 			f.stages[len(f.stages)-1].Launch+1, len(f.stages)),
 		more: "The *tile* is that memory, and *LOCAL_ID* is a thread's number in its group. A barrier costs far less than a launch. " +
 			"Stages that cross groups still use the earlier kernel.",
@@ -184,9 +184,13 @@ func raceStep(s *scene, f flow) step {
 	for row := range f.n() {
 		spoilt += choose(wrong(last, row), 1, 0)
 	}
+	harm := fmt.Sprintf("%d of %d bins are wrong, and nothing warns you.", spoilt, f.n())
+	if spoilt == 0 {
+		harm = "it does no harm here, by sheer luck."
+	}
 	return step{
 		text: fmt.Sprintf("With no barrier after stage 1, thread %d may read row %d before thread %d has written it. "+
-			"That is a *race*: %d of %d bins are wrong, and nothing warns you.", f.stages[2].Cells[stale].Thread, stale, late, spoilt, f.n()),
+			"That is a *race*: %s", f.stages[2].Cells[stale].Thread, stale, late, harm),
 		more: fmt.Sprintf("It got the old %s in place of %s. On a real GPU the threads often happen to keep step, so such a kernel can pass every test and fail on another machine.",
 			number(f.value(1, stale)), number(f.value(2, stale))),
 		try:    "↑↓ to choose who is late. Are the same bins always spoilt?",
