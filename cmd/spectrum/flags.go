@@ -66,7 +66,7 @@ func (a *app) spectrumFlags(f *pflag.FlagSet) {
 }
 
 func (a *app) peaksFlag(f *pflag.FlagSet) {
-	parsed(f, &a.settings.Peaks, "peaks", "list `N` peaks per channel (default 10)", func(s string) (int, error) {
+	parsed(f, &a.settings.Peaks, "peaks", "list `N` peaks per channel (default: the 10 strongest, and faint steady tones)", func(s string) (int, error) {
 		if s == "0" {
 			return signal.NoPeaks, nil
 		}
