@@ -2,12 +2,16 @@ package ir
 
 import "fmt"
 
+// widenMask makes a vector of K1. Clearing it first keeps Intel's cores from waiting
+// for its old value, which would chain each pass of a loop to the last.
+const widenMask = "VPXORD {d:x}, {d:x}, {d:x}; VPMOVM2[D|Q] K1, {d}"
+
 // comparison returns the op that makes a mask. AVX-512 compares into a mask
 // register, which is widened so that every target can treat masks as vectors.
 func comparison(predicate int, neon string, word uint32, operator string) *Op {
 	return &Op{
 		X86:    fmt.Sprintf("VCMPP[S|D] $%d, {b}, {a}, {d}", predicate),
-		AVX512: fmt.Sprintf("VCMPP[S|D] $%d, {b}, {a}, K1; VPMOVM2[D|Q] K1, {d}", predicate),
+		AVX512: fmt.Sprintf("VCMPP[S|D] $%d, {b}, {a}, K1; ", predicate) + widenMask,
 		NEON:   neon, Word: word, Go: "mask[F]({a} " + operator + " {b})",
 	}
 }

@@ -14,7 +14,7 @@ var (
 	opToWhole   = &Op{X86: "VCVTTPS2DQ {a}, {d}", NEON: "FCVTZS", Word: 0x4ea1b800, Go: "fromBits[F](uint64(int32({a})))"}
 
 	opEqualWhole = &Op{
-		X86: "VPCMPEQD {b}, {a}, {d}", AVX512: "VPCMPEQD {b}, {a}, K1; VPMOVM2D K1, {d}",
+		X86: "VPCMPEQD {b}, {a}, {d}", AVX512: "VPCMPEQD {b}, {a}, K1; " + widenMask,
 		NEON: "CMEQ", Word: 0x6ea08c00, Go: "mask[F](bitsOf({a}) == bitsOf({b}))",
 	}
 )
