@@ -49,6 +49,7 @@ func (a *app) backendFlags(f *pflag.FlagSet) {
 func (a *app) segmentFlags(f *pflag.FlagSet) {
 	a.sizeFlag(f, "segment length `N`, any from 2 up (default: to suit the signal)")
 	choice(f, &a.settings.Window, "window", "window", signal.Windows())
+	f.Lookup("window").Value = newFlagValue(&a.settings.Window, signal.ParseWindow) // It also takes SciPy's names.
 	parsed(f, &a.settings.Overlap, "overlap", "`FRACTION` of a segment that the next repeats (default 0.5)", parseFraction)
 }
 
@@ -128,10 +129,14 @@ type flagType interface {
 
 // parsed adds a flag whose text parse turns into *target.
 func parsed[T flagType](f *pflag.FlagSet, target *T, name, usage string, parse func(string) (T, error)) {
-	f.Var(&flagValue{set: func(s string) (err error) {
+	f.Var(newFlagValue(target, parse), name, usage)
+}
+
+func newFlagValue[T flagType](target *T, parse func(string) (T, error)) *flagValue {
+	return &flagValue{set: func(s string) (err error) {
 		*target, err = parse(s)
 		return err
-	}}, name, usage)
+	}}
 }
 
 const choicesKey = "choices"
