@@ -10,6 +10,8 @@ import (
 	"github.com/spectrum/spectrum/internal/label"
 	"github.com/spectrum/spectrum/internal/text"
 	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/tui/plot"
+	"github.com/spectrum/spectrum/tui/theme"
 )
 
 // A role says why a layer is on the plot.
@@ -30,6 +32,7 @@ type layer struct {
 	role  role
 
 	decibels, linear signal.Range // vertical axes that suit it
+	summaries        [][]float64  // of each channel
 
 	raw    *signal.Transformed // nil for a calibrated spectrum
 	bins   [][]signal.Bin      // the strongest of each raw channel
@@ -40,7 +43,19 @@ func newLayer(s *signal.Spectrum, input int, role role) layer {
 	l := layer{Spectrum: s, input: input, role: role}
 	_, l.decibels = signal.View{}.Axes(s)
 	_, l.linear = signal.View{LinearLevel: true}.Axes(s)
+	for _, trace := range s.Channels {
+		l.summaries = append(l.summaries, plot.Summarize(trace.Values))
+	}
 	return l
+}
+
+// series returns a channel's trace, filled where there is colour to fade the fill.
+func (l layer) series(th *theme.Theme, channel int) plot.Series {
+	s := plot.Series{Y: l.Channels[channel].Values, Summary: l.summaries[channel], X0: l.Hz(0), Step: l.Step, Map: l.DB, Shape: plot.Area, Color: channel}
+	if th.Mono {
+		s.Shape = plot.Crest
+	}
+	return s
 }
 
 // analyze returns the calibrated spectrum of src after some element-wise steps.
@@ -244,6 +259,21 @@ func (l layer) read(channel int, x float64, cell signal.Range) reading {
 	}
 	best.x, best.value = l.Hz(best.index), trace.Values[best.index]
 	return best
+}
+
+// readout gives the frequency and level under a ruler's cursor, if it has one.
+func (l layer) readout(th *theme.Theme, channel int, r *ruler) []plot.Span {
+	if !r.hasCursor {
+		return nil
+	}
+	at := l.read(channel, r.cursor, r.around(r.cursor))
+	return []plot.Span{span(r.format(at.x), th.Marker), span("  "+label.DB(l.DB(at.value), 1)+" "+l.DBUnit(channel), th.Text)}
+}
+
+func levelAxis(levels signal.Range, unit string) plot.Axis {
+	axis := plot.Linear(levels.From, levels.To, unit)
+	axis.Loose = true
+	return axis
 }
 
 // steady returns the axis to use next, given the one in use and one that suits

@@ -162,7 +162,7 @@ func (v *compareView) drawTimes(c plot.Canvas, notes []string) {
 	if v.contest.cut {
 		title = string(results[0].Op) + " of the first " + label.Count(results[0].Samples, "sample")
 	}
-	table := plot.Table{Header: []string{"backend", "error", "total"}, Align: "lrrrrrrr"}
+	table := plot.Table{Header: []string{"backend", "error", "each run"}, Align: "lrrrrrrr"}
 	var key []plot.Span
 	for i, phase := range label.Phases(signal.Timing{}) {
 		table.Header = append(table.Header, phase.Name)
@@ -186,7 +186,7 @@ func (v *compareView) drawTimes(c plot.Canvas, notes []string) {
 	w, h := table.Size()
 	bars := inside.Sub(w+3, 1, inside.W, len(results))
 	if v.barRows(c) > 0 {
-		names, rest := inside.Sub(0, h, inside.W, len(results)).SplitLeft(plot.Width(label.Backend(results[len(results)-1])) + 2)
+		names, rest := inside.Sub(0, h, inside.W, len(results)).SplitLeft(len("opencl float32 "))
 		for y, row := range table.Rows {
 			names.Text(0, y, row[0].Text, th.Dim)
 		}
@@ -217,14 +217,13 @@ func (v *compareView) drawErrors(c plot.Canvas) {
 	var readout []plot.Span
 	worst := 1e-9
 	for i := len(results) - 1; i > 0; i-- {
-		errors := results[i].BinErrors
+		errors, summary := results[i].BinErrors, v.contest.summaries[i]
 		if len(errors) == 0 {
 			continue
 		}
-		chart.Series = append(chart.Series, plot.Series{Y: errors, Shape: plot.Crest, Color: v.colour(i)})
+		chart.Series = append(chart.Series, plot.Series{Y: errors, Summary: summary, Shape: plot.Crest, Color: v.colour(i)})
 		entries = slices.Insert(entries, 0, entry{results[i].Device.Backend, v.colour(i), false})
-		_, high := plot.Extent(errors, []float64{worst})
-		worst = high
+		_, worst = plot.Extent(summary, errors[max(len(errors)-1024, 0):], []float64{0, worst})
 		if r.hasCursor {
 			at := errors[min(int(r.cursor+0.5), len(errors)-1)]
 			readout = slices.Insert(readout, 0, span(fmt.Sprintf(" %.1e", at), c.Theme.Series(v.colour(i))))

@@ -24,12 +24,13 @@ type contest struct {
 }
 
 type standings struct {
-	results  []signal.Comparison // float64 and float32 on the CPU, then each GPU
-	info     signal.Info
-	cut      bool // only the first samples were used
-	searched bool // the GPUs have been looked for
-	gpus     []signal.Backend
-	missing  []error
+	results   []signal.Comparison // float64 and float32 on the CPU, then each GPU
+	summaries [][]float64         // of the errors of each result
+	info      signal.Info
+	cut       bool // only the first samples were used
+	searched  bool // the GPUs have been looked for
+	gpus      []signal.Backend
+	missing   []error
 }
 
 // The most samples that a contest takes: beside a spectrum, in the Compare view,
@@ -72,7 +73,7 @@ func (c *contest) enter(h host, s subject, limit int) tea.Cmd {
 			return standings{}, err
 		}
 		x, st := record.Channels[s.channel], standings{info: record.Info, cut: record.Cut}
-		if st.results, err = signal.Compare(ctx, s.op, x, cpu); err != nil {
+		if err := st.compare(ctx, s.op, x, cpu); err != nil {
 			return st, err
 		}
 		r.send(0, new(st))
@@ -81,7 +82,7 @@ func (c *contest) enter(h host, s subject, limit int) tea.Cmd {
 		}
 		st.searched = true
 		if st.gpus, st.missing = h.backends.GPUs(); len(st.gpus) > 0 {
-			st.results, err = signal.Compare(ctx, s.op, x, cpu, st.gpus...)
+			err = st.compare(ctx, s.op, x, cpu)
 		}
 		return st, err
 	}, func(st standings) tea.Cmd {
@@ -90,6 +91,15 @@ func (c *contest) enter(h host, s subject, limit int) tea.Cmd {
 		}
 		return nil
 	})
+}
+
+func (st *standings) compare(ctx context.Context, op signal.Op, x signal.Samples, cpu signal.Backend) (err error) {
+	st.results, err = signal.Compare(ctx, op, x, cpu, st.gpus...)
+	st.summaries = nil
+	for _, r := range st.results {
+		st.summaries = append(st.summaries, plot.Summarize(r.BinErrors))
+	}
+	return err
 }
 
 // noGPU says what to install.
@@ -128,7 +138,7 @@ func (c *contest) drawSummary(canvas plot.Canvas, chosen string) {
 		columns[1], columns[1+i] = columns[1+i], columns[1]
 	}
 	table := plot.Table{Header: []string{""}, Align: "l" + strings.Repeat("r", len(columns))}
-	for _, phase := range append(label.Phases(signal.Timing{}), label.Phase{Name: "total"}, label.Phase{Name: "error"}) {
+	for _, phase := range append(label.Phases(signal.Timing{}), label.Phase{Name: "each run"}, label.Phase{Name: "error"}) {
 		table.Add(th.Dim, phase.Name)
 	}
 	for _, r := range columns {

@@ -10,16 +10,14 @@ import (
 
 	"github.com/spectrum/spectrum/internal/label"
 	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/samples"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/tui/plot"
 	"github.com/spectrum/spectrum/tui/theme"
 )
 
 // A setting is one entry of the header. The key that changes it is a letter of its name.
-type setting struct {
-	name, key, value string
-	minor            bool // the first to go when the screen is narrow
-}
+type setting struct{ name, key, value string }
 
 func (m *model) settings() []setting {
 	s, run := m.subject, m.run()
@@ -33,7 +31,7 @@ func (m *model) settings() []setting {
 		return append(list, setting{name: "backend", key: "b", value: backend})
 	}
 	if length := s.length(info); length != "" {
-		list = append(list, setting{"length", "n", length, true})
+		list = append(list, setting{"length", "n", length})
 	}
 	if s.apply != "" {
 		list = append(list, setting{name: "apply", key: "a", value: plot.Fit(s.apply, 16)})
@@ -78,7 +76,7 @@ func (in input) title() string {
 		}
 		return strings.Join(kinds, "+")
 	}
-	return filepath.Base(in.name)
+	return filepath.Base(strings.TrimPrefix(in.name, samples.Prefix))
 }
 
 // length says how much of the front input is analysed.
@@ -95,39 +93,33 @@ func (s subject) length(info signal.Info) string {
 	return text.Seconds(a.Max-a.Min, 3)
 }
 
-// drawSettings draws the header's second row. To fit, it drops minor entries,
-// then cuts names down to their keys, then shortens the source's name.
+// drawSettings draws the header's second row. To fit, it drops the length, then
+// cuts names down to their keys one by one, then shortens the source's name.
 func (m *model) drawSettings(c plot.Canvas) {
 	list := m.settings()
-	spans := settingSpans(m.theme, list, false)
-	if plot.SpansWidth(spans...) > c.W {
-		list = slices.DeleteFunc(list, func(s setting) bool { return s.minor })
-		spans = settingSpans(m.theme, list, false)
+	over := func() int { return plot.SpansWidth(settingSpans(m.theme, list)...) - c.W }
+	if over() > 0 {
+		list = slices.DeleteFunc(list, func(s setting) bool { return s.name == "length" })
 	}
-	if plot.SpansWidth(spans...) > c.W {
-		over := plot.SpansWidth(settingSpans(m.theme, list, true)...) - c.W
-		list[0].value = plot.Fit(list[0].value, max(plot.Width(list[0].value)-max(over, 0), 8))
-		spans = settingSpans(m.theme, list, true)
+	for _, name := range []string{"signal", "backend", "window", "op", "apply", "size"} {
+		if i := slices.IndexFunc(list, func(s setting) bool { return s.name == name }); i >= 0 && over() > 0 {
+			list[i].name = list[i].key
+		}
 	}
-	end := c.Spans(0, 0, spans...)
+	list[0].value = plot.Fit(list[0].value, max(plot.Width(list[0].value)-max(over(), 0), 8))
+	end := c.Spans(0, 0, settingSpans(m.theme, list)...)
 	if about := label.Source(m.subject.info()); m.subject.input().tape == nil && end+4+plot.Width(about) <= c.W {
 		c.Right(0, span(about, m.theme.Dim))
 	}
 }
 
-func settingSpans(th *theme.Theme, list []setting, short bool) []plot.Span {
+func settingSpans(th *theme.Theme, list []setting) []plot.Span {
 	var spans []plot.Span
 	for i, s := range list {
 		before, after, _ := strings.Cut(s.name, s.key)
-		if short && s.key != "" {
-			before, after = "", ""
-		}
+		value := th.Title
 		if i > 0 {
-			before = "  " + before
-		}
-		value := th.Text
-		if i == 0 {
-			value = th.Title
+			before, value = "  "+before, th.Text
 		}
 		spans = append(spans, span(before, th.Dim), span(s.key, th.Accent.Strong()), span(after+" ", th.Dim), span(s.value, value))
 	}

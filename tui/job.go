@@ -25,6 +25,7 @@ type news struct {
 	from     context.Context
 	fraction float64
 	show     func() tea.Cmd // hands a result to its view; may be nil
+	discard  func()         // releases a result that is no longer wanted; may be nil
 	err      error
 	more     tea.Cmd // waits for the next news; nil once the work is over
 }
@@ -61,7 +62,8 @@ func (r *reporter[T]) progress(p signal.Progress) { r.report(p, nil) }
 
 // start runs work in j and passes its results to show, on the interface's own
 // goroutine. It does nothing if j is already at, or done with, an equal request.
-// A nil request equals no other.
+// A nil request equals no other. A result that comes too late is discarded, by its
+// discard method if it has one.
 func start[T any](ctx context.Context, j *job, request any,
 	work func(context.Context, *reporter[T]) (T, error), show func(T) tea.Cmd,
 ) tea.Cmd {
@@ -92,7 +94,11 @@ func start[T any](ctx context.Context, j *job, request any,
 	return tea.Batch(listen, func() tea.Msg {
 		defer close(reports)
 		result, err := work(ctx, r)
-		return news{job: j, from: ctx, err: err, show: func() tea.Cmd { return show(result) }}
+		n := news{job: j, from: ctx, err: err, show: func() tea.Cmd { return show(result) }}
+		if owned, ok := any(result).(interface{ discard() }); ok && err == nil {
+			n.discard = owned.discard
+		}
+		return n
 	})
 }
 
@@ -108,6 +114,9 @@ func (j *job) stop() {
 func (n news) receive() (tea.Cmd, error) {
 	j := n.job
 	if j.running != n.from {
+		if n.discard != nil {
+			n.discard()
+		}
 		return nil, nil
 	}
 	j.fraction = n.fraction

@@ -129,16 +129,19 @@ func (v *measureView) Draw(c plot.Canvas) {
 	th, channel := c.Theme, v.channel()
 	tone := m.Channels[channel].Tone
 	top, bottom := c.SplitTop(9)
-	var harmonics plot.Canvas
+	harmonics := c.Sub(0, 0, 0, 0)
 	switch {
 	case tone == nil || c.W < 76:
-	case c.W >= 130:
+	case c.W >= 140 && c.H >= 30:
+		top, bottom = c.SplitTop(12)
+		top, harmonics = top.SplitLeft(c.W - 52)
+	case c.W >= 120:
 		bottom, harmonics = bottom.SplitLeft(c.W - 44)
 	default:
 		bottom, harmonics = bottom.SplitLeft(c.W - 28)
 	}
 
-	left, right := top.SplitLeft(c.W / 2)
+	left, right := top.SplitLeft(max(top.W/2, top.W-48))
 	var name []plot.Span
 	if len(m.Channels) > 1 {
 		name = []plot.Span{span("c ", th.Accent.Strong()), span(plot.Fit(m.Channels[channel].Name, 16), th.Series(channel))}
@@ -190,13 +193,9 @@ func (v *measureView) drawHarmonics(c plot.Canvas, tone *signal.Tone) {
 
 func (v *measureView) drawSpectrum(c plot.Canvas, tone *signal.Tone) {
 	l, channel, r, th := v.spectrum, v.channel(), &v.hertz, c.Theme
-	shape := plot.Area
-	if th.Mono {
-		shape = plot.Crest
-	}
 	chart := plot.Chart{
-		X: r.axis(), Y: plot.Linear(l.decibels.From, l.decibels.To, l.DBUnit(channel)), Lines: v.subject.lines,
-		Series: []plot.Series{{Y: l.Channels[channel].Values, X0: l.Hz(0), Step: l.Step, Map: l.DB, Shape: shape, Color: channel}},
+		X: r.axis(), Y: levelAxis(l.decibels, l.DBUnit(channel)), Lines: v.subject.lines,
+		Series: []plot.Series{l.series(th, channel)},
 	}
 	if tone != nil {
 		chart.Marks = []plot.Mark{{X: tone.Hz, Y: tone.DB, Label: label.Hz(l.Info, tone.Hz, min(tone.Digits, 6)), Style: th.Text}}
@@ -206,12 +205,7 @@ func (v *measureView) drawSpectrum(c plot.Canvas, tone *signal.Tone) {
 			}
 		}
 	}
-	var readout []plot.Span
-	if r.hasCursor {
-		at := l.read(channel, r.cursor, r.around(r.cursor))
-		readout = []plot.Span{span(r.format(at.x), th.Marker), span("  "+label.DB(l.DB(at.value), 1)+" "+l.DBUnit(channel), th.Text)}
-	}
-	v.frame = chart.Draw(c.Box("Spectrum", readout...))
+	v.frame = chart.Draw(c.Box("Spectrum", l.readout(th, channel, r)...))
 	r.drawOverview(c)
 	r.draw(v.frame)
 }

@@ -164,6 +164,8 @@ func (m *model) press(press tea.KeyPressMsg) tea.Cmd {
 	switch press.String() {
 	case "ctrl+c":
 		return tea.Quit
+	case "ctrl+l": // for when another program in the pipeline has written on the screen
+		return tea.ClearScreen
 	case "ctrl+z":
 		return tea.Suspend
 	}

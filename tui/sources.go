@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
 
 	"github.com/spectrum/spectrum/samples"
 	"github.com/spectrum/spectrum/signal"
@@ -63,8 +65,11 @@ func startsRaw(in input, op signal.Op) bool {
 	return in.spec != nil && in.spec.Rate == 0 || op != signal.FFT && op != signal.Sigmoid
 }
 
-// openInput opens a source and, if it is a stream, starts to record it.
+// openInput opens a source and, if it is a stream, gives it a tape.
 func openInput(ctx context.Context, config Config, name string, flags bool) (input, error) {
+	if name == "-" && term.IsTerminal(os.Stdin.Fd()) {
+		return input{}, errors.New("standard input is the keyboard: pipe a signal in, as in: sox a.ogg -t wav - | spectrum -")
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	src, err := config.Open(ctx, name, flags)
 	if err != nil {
@@ -85,7 +90,10 @@ func openInput(ctx context.Context, config Config, name string, flags bool) (inp
 	case info.Stream:
 		in.tape = newTape(src)
 		in.source = in.tape.latest(0)
-		go in.tape.record(ctx)
+		in.record = func() tea.Msg {
+			in.tape.record(ctx)
+			return nil
+		}
 	}
 	return in, nil
 }
@@ -98,12 +106,8 @@ func (m *model) open(name string, overlay bool) tea.Cmd {
 	flags := slices.ContainsFunc(config.Sources, func(first string) bool {
 		return first == name || isFile(first) && isFile(name) && filepath.Ext(first) == filepath.Ext(name)
 	})
-	return start(m.ctx, &m.opening, nil, func(ctx context.Context, _ *reporter[input]) (input, error) {
-		in, err := openInput(m.ctx, config, name, flags)
-		if err == nil && ctx.Err() != nil {
-			in.close()
-		}
-		return in, err
+	return start(m.ctx, &m.opening, nil, func(context.Context, *reporter[input]) (input, error) {
+		return openInput(m.ctx, config, name, flags)
 	}, func(in input) tea.Cmd {
 		if overlay {
 			return m.overlay(in)
@@ -166,7 +170,7 @@ func (m *model) adopt(s subject) tea.Cmd {
 	if i := s.live(); i >= 0 && m.feed == nil {
 		m.feed = &feed{tape: s.inputs.list[i].tape, index: i}
 		m.waterfall.rows = nil
-		return tea.Batch(m.change(s), m.follow())
+		return tea.Batch(m.change(s), s.inputs.list[i].record, m.follow())
 	}
 	return m.change(s)
 }

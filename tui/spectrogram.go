@@ -116,7 +116,13 @@ func (v *spectrogramView) paint() tea.Cmd {
 	wanted, build := request{s.recipe, s.front, columns, rows, v.hertz.kind}, v.maker(columns, rows)
 	wanted.raw, wanted.scale, wanted.average = false, "", ""
 	return start(v.ctx, &v.job, wanted, func(ctx context.Context, r *reporter[*signal.Spectrogram]) (*signal.Spectrogram, error) {
-		return build(ctx, r.progress)
+		picture, err := build(ctx, r.progress)
+		if err == nil {
+			for i := range picture.Channels {
+				darkenNoise(&picture.Channels[i])
+			}
+		}
+		return picture, err
 	}, func(picture *signal.Spectrogram) tea.Cmd {
 		whole := waveRequest{feedstock: s.feedstock, front: s.front}
 		whole.time = signal.Range{}
@@ -125,6 +131,16 @@ func (v *spectrogramView) paint() tea.Cmd {
 		}
 		return nil
 	})
+}
+
+// darkenNoise raises the bottom of a picture's colour bar to just under its quiet
+// cells. A cell of a terminal pools many values and shows the greatest, which
+// lifts noise far above a floor that suits a figure.
+func darkenNoise(p *signal.Picture) {
+	levels := slices.Sorted(slices.Values(p.DB))
+	if quiet := float64(levels[len(levels)/20]); p.Top-quiet > 10 {
+		p.Floor = max(p.Floor, quiet-(p.Top-quiet)/8)
+	}
 }
 
 func (v *spectrogramView) Keys() []pane.Key {

@@ -231,7 +231,7 @@ func (v *spectrumView) Keys() []pane.Key {
 		keys = slices.Insert(keys, 0, pane.Key{Press: "enter", Help: "analyse selection", Do: then(v.focus().enter)})
 	}
 	return append(keys,
-		pane.Key{Press: "up down", Label: "↑↓", Help: "plot", More: "work on the waveform or spectrum", Do: act(func(which int) {
+		pane.Key{Press: "up down", Label: "↑↓", Help: "plot", More: "waveform or spectrum", Do: act(func(which int) {
 			v.onWaveform = which == 0 && v.subject.input().tape == nil
 		})},
 		pane.Key{Press: "d", Help: "delta", More: "delta marker; enter zooms to it", Do: then(v.focus().toggleMarker)},

@@ -17,12 +17,21 @@ import (
 
 func (v *spectrumView) Draw(c plot.Canvas) {
 	v.peakRows = image.Rectangle{}
-	if !v.wide && c.W >= 76 {
+	waveRows := max(c.H/4, 8)
+	switch {
+	case v.wide || c.W < 76 && c.H < 36:
+	case c.H >= 36:
+		var below plot.Canvas
+		c, below = c.SplitTop(c.H - max(c.H/4, 10))
+		peaks, timings := below.SplitLeft(c.W - min(c.W*2/5, 56))
+		v.drawPeaks(peaks)
+		v.drawTimings(timings)
+	default:
 		var side plot.Canvas
 		c, side = c.SplitLeft(c.W - min(c.W/4+8, 50))
 		if side.H >= 16 {
 			var timings plot.Canvas
-			side, timings = side.SplitTop(side.H - v.timingRows(side))
+			side, timings = side.SplitTop(side.H - v.timingRows())
 			v.drawTimings(timings)
 		}
 		v.drawPeaks(side)
@@ -30,7 +39,7 @@ func (v *spectrumView) Draw(c plot.Canvas) {
 	v.waveform.frame = plot.Frame{}
 	if c.H >= 16 {
 		var top plot.Canvas
-		top, c = c.SplitTop(max(c.H*3/10, 8))
+		top, c = c.SplitTop(waveRows)
 		v.waveform.draw(top, v.subject, v.subject.colour(v.subject.front, v.subject.channel), v.onWaveform)
 	}
 	v.drawSpectrum(c)
@@ -134,20 +143,21 @@ const mostTraces = 6
 
 // chart returns the magnitudes of every visible trace, the front one on top.
 func (v *spectrumView) chart(c plot.Canvas) (chart plot.Chart, entries []entry) {
-	s, front, view := v.subject, v.front(), signal.View{LinearLevel: v.linear()}
+	s, front, linear := v.subject, v.front(), v.linear()
 	fit := signal.Range{From: math.Inf(1), To: math.Inf(-1)}
 	var main plot.Series
 	for _, l := range v.visible() {
 		levels := l.decibels
-		if view.LinearLevel {
+		if linear {
 			levels = l.linear
 		}
 		fit = signal.Range{From: min(fit.From, levels.From), To: max(fit.To, levels.To)}
 		for _, channel := range v.channelsOf(l) {
 			e := v.entry(l, channel)
-			series := plot.Series{
-				Y: l.Channels[channel].Values, X0: l.Hz(0), Step: l.Step, Shape: plot.Crest, Color: e.colour, Faint: e.faint,
-				Map: func(value float64) float64 { return view.Level(l.Spectrum, value) },
+			series := l.series(c.Theme, channel)
+			series.Shape, series.Color, series.Faint = plot.Crest, e.colour, e.faint
+			if linear {
+				series.Map = func(value float64) float64 { return value }
 			}
 			if entries = append(entries, e); l.role == result && l.input == front.input && channel == v.channel() {
 				main = series
@@ -164,13 +174,13 @@ func (v *spectrumView) chart(c plot.Canvas) (chart plot.Chart, entries []entry) 
 	}
 	chart.Series = append(chart.Series, main)
 
-	if !view.LinearLevel {
+	if !linear {
 		fit.From = min(max(fit.From, fit.To-180)-v.depth, fit.To-20)
 	}
 	if v.levels = steady(v.levels, fit); !s.moving() {
 		v.levels = fit
 	}
-	chart.Y = plot.Linear(v.levels.From, v.levels.To, v.unit())
+	chart.Y = levelAxis(v.levels, v.unit())
 	for i, peak := range front.Channels[v.channel()].Peaks[:min(len(front.Channels[v.channel()].Peaks), max(c.W/10, 4))] {
 		chart.Marks = append(chart.Marks, plot.Mark{X: peak.Hz, Y: main.Map(peak.Value), Label: front.peakLabel(v.channel(), i), Style: c.Theme.Text})
 	}
@@ -323,9 +333,9 @@ func (v *spectrumView) drawPeaks(c plot.Canvas) {
 	v.peakRows = inside.Sub(0, 1, inside.W, inside.H).Bounds()
 }
 
-func (v *spectrumView) timingRows(side plot.Canvas) int {
-	if front := v.front(); front != nil && front.raw != nil && v.contest.results != nil {
-		return min(10, side.H-6)
+func (v *spectrumView) timingRows() int {
+	if front := v.front(); front != nil && front.raw != nil {
+		return 10
 	}
 	return 8
 }

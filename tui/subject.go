@@ -8,6 +8,8 @@ import (
 	"sort"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/spectrum/spectrum/internal/scale"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/signal/gen"
@@ -21,8 +23,11 @@ type input struct {
 	flagged bool          // it was opened with the command line's flags
 	spec    *gen.Spec     // how to generate it, if it is generated
 	tape    *tape         // set while it is a stream that is being followed
+	record  tea.Cmd       // fills the tape
 	close   func()
 }
+
+func (in input) discard() { in.close() }
 
 // A lineup is the inputs that are shown together. A change makes a new lineup,
 // so comparing two pointers tells whether the signals are the same.

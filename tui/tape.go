@@ -148,7 +148,9 @@ func (t *tape) excerpt(buffer []byte, first, end int64) (signal.Source, []byte) 
 		buffer, from = append(buffer, part...), from+int64(len(part))
 	}
 	t.mu.Unlock()
-	return signal.FromFrames(t.stream.Info(), buffer), buffer
+	info := t.stream.Info()
+	info.Times = nil
+	return signal.FromFrames(info, buffer), buffer
 }
 
 // latest returns a copy of the last n frames.
@@ -165,6 +167,9 @@ func (t *tape) recording() (signal.Source, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r.info.Frames, r.info.Stream, r.info.Seekable = (t.end-t.start)/t.frameSize, false, true
+	if int64(len(r.info.Times)) != r.info.Frames {
+		r.info.Times = nil
+	}
 	if t.ended && t.start > 0 {
 		r.info.Warnings = append(slices.Clip(r.info.Warnings), fmt.Sprintf(
 			"only the last %s of %s samples were kept: pipe into spectrum analyze - for all of them",

@@ -7,6 +7,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -57,9 +58,10 @@ type Config struct {
 	View     View        // the one to start in
 }
 
-// Run shows the interface until the user quits or ctx ends. It reads keys from
-// the terminal even when standard input is the signal. If a source in the
-// configuration cannot be opened, it returns that error.
+// Run shows the interface until the user quits. It reads keys from the terminal
+// even when standard input is the signal. It returns an error if a source or the
+// backend of the configuration cannot be opened, if ctx ends or if a signal
+// arrives, and in every case leaves the terminal as it found it.
 func Run(ctx context.Context, config Config) error {
 	ctx, stop := ossignal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
@@ -81,5 +83,5 @@ func Run(ctx context.Context, config Config) error {
 	if m.farewell != "" {
 		fmt.Println(m.farewell)
 	}
-	return m.fatal
+	return cmp.Or(m.fatal, context.Cause(ctx))
 }

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/scale"
 	"github.com/spectrum/spectrum/internal/text"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/signal/export"
@@ -39,6 +40,9 @@ type waterfall struct {
 type waterRow struct {
 	values   []float32
 	x0, step float64
+
+	pixels  []float64  // its levels as last drawn
+	drawnOn scale.Axis // the axis of those
 }
 
 const (
@@ -85,6 +89,7 @@ func (w *waterfall) rowFor(x0, step float64, bins int) []float32 {
 	if n := len(w.rows); n > 0 && w.pooled < 1<<w.slowing {
 		if top := w.rows[n-1]; top.x0 == x0 && top.step == step && len(top.values) == bins {
 			w.pooled++
+			w.rows[n-1].pixels = nil
 			return top.values
 		}
 	}
@@ -93,7 +98,7 @@ func (w *waterfall) rowFor(x0, step float64, bins int) []float32 {
 		values, w.rows = w.rows[0].values[:0], slices.Delete(w.rows, 0, 1)
 	}
 	values = append(values, make([]float32, bins)...)
-	w.rows, w.pooled = append(w.rows, waterRow{values, x0, step}), 1
+	w.rows, w.pooled = append(w.rows, waterRow{values: values, x0: x0, step: step}), 1
 	return values
 }
 
@@ -142,24 +147,21 @@ func (w *waterfall) Draw(c plot.Canvas) {
 		return
 	}
 	l, r, th, channel := w.latest, &w.hertz, c.Theme, w.channel
-	var readout []plot.Span
-	if r.hasCursor {
-		at := l.read(channel, r.cursor, r.around(r.cursor))
-		readout = []plot.Span{span(r.format(at.x), th.Marker), span("  "+label.DB(l.DB(at.value), 1)+" "+l.DBUnit(channel), th.Text)}
-	}
-	top, bottom := c.Box("Waterfall", readout...).SplitTop(max(c.H*3/10, 7))
+	top, bottom := c.Box("Waterfall", l.readout(th, channel, r)...).SplitTop(max(c.H*3/10, 6))
 	r.drawOverview(c)
 
-	const gutter = 7 // fits "-500 ms"
+	const gutter = 7 // fits "-0.25 s"
 	chart := plot.Chart{
-		X: r.axis(), Y: plot.Linear(w.levels.From, w.levels.To, l.DBUnit(channel)), Lines: w.subject.lines,
-		Series: []plot.Series{{Y: l.Channels[channel].Values, X0: l.Hz(0), Step: l.Step, Map: l.DB, Shape: plot.Area, Color: channel}},
+		X: r.axis(), Y: levelAxis(w.levels, l.DBUnit(channel)), Lines: w.subject.lines,
+		Series: []plot.Series{l.series(th, channel)},
 	}
 	chart.Y.Gutter = gutter
 	for _, peak := range l.Channels[channel].Peaks[:min(len(l.Channels[channel].Peaks), 4)] {
 		chart.Marks = append(chart.Marks, plot.Mark{X: peak.Hz, Y: l.DB(peak.Value), Label: label.Peak(l.Info, peak), Style: th.Text})
 	}
-	w.frames[0] = chart.Draw(top.Sub(0, 0, top.W-plot.HeatMargin+1, top.H))
+	// The trace shares the waterfall's frequency labels, so its own are drawn over.
+	w.frames[0] = chart.Draw(c.Sub(1, 1, top.W-plot.HeatMargin+1, top.H+1))
+	bottom.Sub(0, 0, bottom.W, 1).Fill(' ', th.Text)
 	r.draw(w.frames[0])
 
 	seconds := float64(2*(bottom.H-2)<<w.slowing) * max(1.0/liveRate, 1/cmp.Or(l.Info.Rate, liveRate))
@@ -171,15 +173,21 @@ func (w *waterfall) Draw(c plot.Canvas) {
 	w.frames[1] = heat.Draw(bottom)
 }
 
+// pixels fills the picture, whose top line is the newest row.
 func (w *waterfall) pixels(levels, xEdges, _ []float64) {
-	whole := []float64{-0.5, 0.5}
-	for age, line := range slices.Backward(slices.Collect(slices.Chunk(levels, len(xEdges)-1))) {
-		var grid plot.Grid[float32]
-		if i := len(w.rows) - len(levels)/len(line) + age; i >= 0 {
-			row := w.rows[i]
-			grid = plot.Grid[float32]{Slices: [][]float32{row.values}, Transpose: true, X0: row.x0, XStep: row.step, YStep: 1, Map: w.latest.DB}
+	width, axis := len(xEdges)-1, w.hertz.axis().Axis
+	i := len(w.rows) - len(levels)/width
+	for line := range slices.Chunk(levels, width) {
+		if i < 0 {
+			plot.Grid[float32]{}.Pixels(line, xEdges, nil)
+		} else if row := &w.rows[i]; row.drawnOn == axis && len(row.pixels) == width {
+			copy(line, row.pixels)
+		} else {
+			grid := plot.Grid[float32]{Slices: [][]float32{row.values}, Transpose: true, X0: row.x0, XStep: row.step, YStep: 1, Map: w.latest.DB}
+			grid.Pixels(line, xEdges, []float64{-0.5, 0.5})
+			row.pixels, row.drawnOn = slices.Clone(line), axis
 		}
-		grid.Pixels(line, xEdges, whole)
+		i++
 	}
 }
 

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/spectrum/spectrum/internal/scale"
@@ -17,6 +18,9 @@ type Axis struct {
 	Unit string
 	// Whole keeps the ticks to whole numbers, for bins and samples.
 	Whole bool
+	// Loose lets a vertical axis grow a little, so that its ticks are a whole
+	// number of rows apart. It grows upwards from 0, and otherwise downwards.
+	Loose bool
 	// Gutter is the least room for the labels of a vertical axis.
 	Gutter int
 	// Label, if set, writes each tick's text.
@@ -57,10 +61,14 @@ func Extent(values ...[]float64) (low, high float64) {
 	return low, high
 }
 
+// tieBreak settles a value that lies exactly between two dots, such as 0 on an
+// axis from -1 to 1, so that rounding error cannot make a level line ragged.
+const tieBreak = 1e-9
+
 // step returns which of n evenly spread places v is nearest to, where the first
 // is Min and the last is Max. It gives -1 below the axis or for NaN, and n above.
 func (a Axis) step(v float64, n int) int {
-	at := math.Round(a.Position(v) * float64(n-1))
+	at := math.Round(a.Position(v)*float64(n-1) + tieBreak)
 	if at >= 0 {
 		return int(min(at, float64(n)))
 	}
@@ -80,6 +88,9 @@ var longTimes = [...]struct {
 
 // ticks returns up to n+1 labelled ticks.
 func (a Axis) ticks(n int) []tick {
+	if a.Kind == scale.Log && a.Min <= 0 || a.Max-a.Min < 1e-280 {
+		return nil // Powers of ten that small are past what float64 can step through.
+	}
 	unit, factor := a.Unit, 1.0
 	if a.Unit == "s" && a.Kind == scale.Linear && a.Label == nil {
 		for _, long := range longTimes {
@@ -90,6 +101,13 @@ func (a Axis) ticks(n int) []tick {
 		}
 	}
 	values := scale.Axis{Min: a.Min / factor, Max: a.Max / factor, Kind: a.Kind}.Ticks(n)
+	if count := a.Max + 1; a.Whole && a.Min == 0 && a.Kind == scale.Linear && count <= 1<<13 && count >= 8 && bits.OnesCount(uint(count)) == 1 {
+		// The bins of a power-of-two transform divide best by halves.
+		values = nil
+		for v, step := 0.0, count/float64(int(1)<<(bits.Len(uint(max(n, 1)))-1)); v <= a.Max; v += step {
+			values = append(values, v)
+		}
+	}
 	var ticks []tick
 	for _, v := range values {
 		if !a.Whole || math.Abs(v-math.Round(v)) < 1e-6 {
@@ -113,6 +131,29 @@ func (a Axis) label(v float64, unit string) string {
 		return strings.Replace(text.SI(v, digits, ""), "e+", "e", 1)
 	}
 	return text.Number(v, digits)
+}
+
+// loosened returns the axis grown to fit its ticks to that many rows, with those ticks.
+func (a Axis) loosened(rows int, ticks []tick) (Axis, []tick) {
+	if !a.Loose || len(ticks) < 2 {
+		return a, ticks
+	}
+	// The ends of an axis are the middles of its end dots, a quarter row short of all.
+	length, step := float64(rows)-0.25, ticks[1].value-ticks[0].value
+	apart := step * length / (a.Max - a.Min)
+	if apart < 1 || apart > 1.35*math.Floor(apart) {
+		return a, ticks
+	}
+	if span := step * length / math.Floor(apart); a.Min == 0 {
+		a.Max = span
+	} else {
+		a.Min = a.Max - span
+	}
+	ticks = nil
+	for i := math.Ceil(a.Min / step); i*step <= a.Max && len(ticks) < rows; i++ {
+		ticks = append(ticks, tick{i * step, a.label(i*step, a.Unit)})
+	}
+	return a, ticks
 }
 
 // legend returns the unit if the ticks do not show it.

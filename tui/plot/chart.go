@@ -26,16 +26,14 @@ func (ch Chart) Draw(c Canvas) Frame {
 		return f
 	}
 	for _, s := range ch.Series {
-		r := reducer{s, ch.X, ch.Y}
+		r := reducer{s, f.X, f.Y}
 		if ch.Lines {
 			f.drawLines(s, r.spans(f.W))
 		} else {
 			f.drawDots(s, r.spans(2*f.W))
 		}
 	}
-	for _, m := range ch.Marks {
-		f.Mark(m)
-	}
+	f.Mark(ch.Marks...)
 	f.graticule()
 	return f
 }
@@ -50,36 +48,59 @@ func (s Series) style(th *theme.Theme) theme.Style {
 // level returns which of n steps, counted up from 0, a height falls on. What is
 // off the axis stays at its end, as on an oscilloscope.
 func level(height float64, n int) int {
-	return int(math.Round(max(min(height, 1), 0) * float64(n-1)))
+	return int(math.Round(max(min(height, 1), 0)*float64(n-1) + tieBreak))
 }
 
 func (f Frame) drawDots(s Series, spans []span) {
 	dots, style := f.Dots(), s.style(f.Theme)
-	row := func(height float64) int { return dots.H - 1 - level(height, dots.H) }
-	if s.Shape == Area {
-		for y := range f.H {
-			fill := f.Theme.Fade(s.Color, 0.6*(1-float64(y)/float64(f.H)))
-			for x, sp := range spans {
-				if top := row(sp.high); !sp.empty() && top < 4*y+4 {
-					dots.Column(x, max(top, 4*y), 4*y+3, fill)
-				}
+	switch {
+	case s.Shape == Area:
+		dots.fillUnder(spans, s.Color)
+	case s.Shape == Line && !s.Faint && s.points(f) > 8*float64(f.W):
+		// A signal too dense to follow is a dim band with bright edges.
+		for x, sp := range spans {
+			dots.span(x, sp, f.Theme.Fade(s.Color, 0.45))
+		}
+		for x, sp := range spans {
+			if !sp.empty() {
+				dots.Set(x, dots.row(sp.high), style)
+				dots.Set(x, dots.row(sp.low), style)
 			}
 		}
+		return
 	}
 	for x, sp := range spans {
-		if sp.empty() {
-			continue
-		}
-		top, bottom := row(sp.high), row(sp.low)
-		if s.Shape == Crest || s.Shape == Area {
+		if (s.Shape == Crest || s.Shape == Area) && !sp.empty() {
 			// A crest drops to just above its lower neighbour, so a peak stays thin.
 			for _, other := range spans[max(x-1, 0):min(x+2, len(spans))] {
 				if !other.empty() {
-					bottom = max(bottom, row(other.high)-1)
+					sp.low = min(sp.low, max(other.high, 0)+1/float64(dots.H-1))
 				}
 			}
 		}
-		dots.Column(x, top, bottom, style)
+		dots.span(x, sp, style)
+	}
+}
+
+// row returns the row of dots at a height from 0 to 1.
+func (d Dots) row(height float64) int { return d.H - 1 - level(height, d.H) }
+
+func (d Dots) span(x int, sp span, style theme.Style) {
+	if !sp.empty() {
+		d.Column(x, d.row(sp.high), d.row(sp.low), style)
+	}
+}
+
+// fillUnder lights the dots below the spans, more faintly towards the bottom.
+func (d Dots) fillUnder(spans []span, colour int) {
+	fills := make([]theme.Style, d.cells.H)
+	for y := range fills {
+		fills[y] = d.cells.Theme.Fade(colour, 0.6-0.5*float64(y)/float64(len(fills)))
+	}
+	for x, sp := range spans {
+		for top := d.row(sp.high); !sp.empty() && top < d.H; top += 4 - top%4 {
+			d.Column(x, top, top|3, fills[top/4])
+		}
 	}
 }
 
@@ -94,7 +115,7 @@ func (f Frame) drawLines(s Series, spans []span) {
 			continue
 		}
 		high, low := level(sp.high, f.H), level(sp.low, f.H)
-		if s.Shape == Stems || s.Shape == Points || s.Shape == Line && s.dense(f) {
+		if s.Shape == Stems || s.Shape == Points || s.Shape == Line && (s.Low != nil || s.points(f) > 2*float64(f.W)) {
 			f.stroke(x, low, high, s.Shape, style)
 		} else {
 			highs[x+1] = float64(high)
@@ -114,11 +135,13 @@ func (f Frame) drawLines(s Series, spans []span) {
 	}
 }
 
-// dense reports whether the series has too many points for a line of box
-// characters to follow.
-func (s Series) dense(f Frame) bool {
+// points returns about how many of the series' points lie across the frame.
+func (s Series) points(f Frame) float64 {
 	n := len(s.Y)
-	return s.Low != nil || n > 1 && float64(n)/(f.X.Position(s.x(n-1))-f.X.Position(s.x(0))) > 2*float64(f.W)
+	if n < 2 {
+		return float64(n)
+	}
+	return float64(n) / (f.X.Position(s.x(n-1)) - f.X.Position(s.x(0)))
 }
 
 // stroke fills column x between two levels.

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"image"
+	"slices"
 
 	"github.com/spectrum/spectrum/tui/theme"
 )
@@ -23,7 +24,11 @@ const minGutter = 5
 func (c Canvas) Axes(x, y Axis) Frame {
 	th := c.Theme
 	height := c.H - 2
-	yTicks := y.ticks(max(height*2/5, min(height-1, 2)))
+	yTicks := y.ticks(height / 2)
+	for n := height/2 + 1; len(yTicks) < 3 && n <= height; n++ {
+		yTicks = y.ticks(n)
+	}
+	y, yTicks = y.loosened(height, yTicks)
 	gutter := max(minGutter, y.Gutter, min(Width(y.legend()), 2*minGutter))
 	for _, t := range yTicks {
 		gutter = max(gutter, Width(t.label))
@@ -37,9 +42,12 @@ func (c Canvas) Axes(x, y Axis) Frame {
 	c.Sub(gutter, 0, 1, f.H).Fill('│', th.Border)
 	c.Sub(gutter, f.H, c.W, 1).Fill('─', th.Border)
 	c.Set(gutter, f.H, '╰', th.Border)
-	labels.Right(f.H+1, Span{Fit(y.legend(), gutter), th.Border})
+	labels.Right(f.H+1, Span{Fit(y.legend(), gutter), th.Dim})
 	for _, t := range yTicks {
 		row := f.Row(t.value)
+		if slices.Contains(f.rows, row) {
+			continue
+		}
 		f.rows = append(f.rows, row)
 		c.Set(gutter, row, '┤', th.Border)
 		labels.Right(row, Span{t.label, th.Dim})
@@ -47,7 +55,7 @@ func (c Canvas) Axes(x, y Axis) Frame {
 
 	under := c.Sub(gutter+1, f.H+1, f.W, 1)
 	if legend := x.legend(); legend != "" {
-		under, _ = under.SplitLeft(under.Right(0, Span{legend, th.Border}) - 1)
+		under, _ = under.SplitLeft(under.Right(0, Span{legend, th.Dim}) - 1)
 	}
 	free := 0
 	for _, t := range f.xTicks() {
@@ -157,25 +165,71 @@ type Mark struct {
 	Style theme.Style
 }
 
-// Mark draws a pointer over the point and its label beside that. A label that
-// would cover data or another label is left out, so mark the main points first.
-func (f Frame) Mark(m Mark) {
-	column, row := f.Column(m.X), max(f.Row(m.Y)-1, 0)
-	if column < 0 || column >= f.W || row >= f.H-1 {
-		return
-	}
-	if f.empty(column, row) || row == 0 && f.Rune(column, row)&^0xff == braille {
-		f.Set(column, row, '▾', m.Style)
-	}
-	w := Width(m.Label)
-	above := max(min(column-w/2, f.W-w), 0)
-	for _, at := range []image.Point{{column + 2, row}, {above, row - 1}, {column - w - 1, row}, {column + 2, row + 1}} {
-		if f.vacant(at.X, at.Y, w) {
-			f.Sub(at.X-1, at.Y, w+2, 1).Fill(' ', theme.Style{})
-			f.Text(at.X, at.Y, m.Label, m.Style)
-			return
+// Mark draws a pointer over each point, and its label above or beside that. A
+// label that would cover data or another label is left out, so give the main
+// points first.
+func (f Frame) Mark(marks ...Mark) {
+	pointers := make([]image.Point, len(marks))
+	for i, m := range marks {
+		x, y := f.Column(m.X), max(f.Row(m.Y)-1, 0)
+		for i == 0 && y > 0 && !f.empty(x, y) {
+			y-- // The main point is marked even under another trace.
+		}
+		if y < f.H-1 && (f.empty(x, y) || y == 0 && f.Rune(x, y)&^0xff == braille) {
+			f.Set(x, y, '▾', m.Style)
+			pointers[i] = image.Pt(x, y)
+		} else {
+			pointers[i].X = -1
 		}
 	}
+	for i, at := range pointers {
+		if at.X >= 0 {
+			f.label(at, marks[i])
+		}
+	}
+}
+
+// label finds a place for a mark's label where it can belong to no other pointer.
+func (f Frame) label(pointer image.Point, m Mark) {
+	x, y, w := pointer.X, pointer.Y, Width(m.Label)
+	put := func(x, y int) {
+		f.Sub(x-1, y, w+2, 1).Fill(' ', theme.Style{})
+		f.Text(x, y, m.Label, m.Style)
+	}
+	const apart = 2 // extra cells between a label and whatever lies beyond it
+	centred := max(min(x-w/2, f.W-w), 0)
+	switch {
+	case f.vacant(centred, y-1, w) && f.alone(pointer, w/2):
+		put(centred, y-1)
+	case f.vacant(x+2, y, w) && f.vacant(x+2, y, min(w+apart, f.W-x-2)):
+		put(x+2, y)
+	case f.vacant(x-w-1, y, w) && f.vacant(max(x-w-1-apart, 0), y, w):
+		put(x-w-1, y)
+	default:
+		// Among other peaks, a leader takes the label up to where there is room.
+		for top := y - 1; top >= max(y-4, 0) && f.empty(x, top); top-- {
+			corner, start := '╭', x+2
+			if !f.vacant(start, top, w) {
+				corner, start = '╮', x-w-1
+			}
+			if f.vacant(start, top, w) {
+				f.Sub(x, top, 1, y-top).Fill('│', f.Theme.Border)
+				f.Set(x, top, corner, f.Theme.Border)
+				put(start, top)
+				return
+			}
+		}
+	}
+}
+
+// alone reports whether a pointer has no other within that many cells on its row.
+func (f Frame) alone(pointer image.Point, cells int) bool {
+	for dx := 1; dx <= cells; dx++ {
+		if f.Rune(pointer.X-dx, pointer.Y) == '▾' || f.Rune(pointer.X+dx, pointer.Y) == '▾' {
+			return false
+		}
+	}
+	return true
 }
 
 // vacant reports whether w cells from (x, y) are free, with a margin each side.

@@ -50,7 +50,7 @@ func (h HeatMap) Draw(c Canvas) Frame {
 	for _, t := range h.Level.ticks(max(f.H/3, 1)) {
 		bar.Right(scale.Row(t.value), Span{t.label, c.Theme.Dim})
 	}
-	bar.Right(f.H+1, Span{h.Level.Unit, c.Theme.Border})
+	bar.Right(f.H+1, Span{h.Level.Unit, c.Theme.Dim})
 	return f
 }
 

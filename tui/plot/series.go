@@ -27,6 +27,9 @@ type Series struct {
 	X        []float64
 	X0, Step float64
 
+	// Summary, if set, is Summarize(Y). It makes a long Crest or Area quick to draw.
+	Summary []float64
+
 	// Map, if set, is an increasing function to apply to Y, such as to decibels.
 	// It is called per column and not per point.
 	Map func(float64) float64
@@ -34,6 +37,20 @@ type Series struct {
 	Shape Shape
 	Color int  // which of the theme's series colours
 	Faint bool // for a trace that is there to compare with
+}
+
+// summaryBlock is how many points one value of a summary stands for.
+const summaryBlock = 64
+
+// Summarize returns the greatest of each short run of values, for [Series.Summary].
+func Summarize(values []float64) []float64 {
+	summary := make([]float64, len(values)/summaryBlock)
+	for i := range summary {
+		block := noSpan()
+		block.includeAll(values[i*summaryBlock:][:summaryBlock])
+		summary[i] = block.high
+	}
+	return summary
 }
 
 func (s Series) x(i int) float64 {
@@ -61,6 +78,14 @@ func (s *span) include(v float64) {
 	if v > s.high {
 		s.high = v
 	}
+}
+
+func (s *span) includeAll(values []float64) {
+	local := *s
+	for _, v := range values {
+		local.include(v)
+	}
+	*s = local
 }
 
 // A reducer turns a series into one span for each column of a chart.
@@ -113,14 +138,16 @@ func (r reducer) spans(n int) []span {
 // extent returns the span of the points from start up to end.
 func (r reducer) extent(start, end int) span {
 	values := noSpan()
-	for _, y := range r.Y[start:end] {
-		values.include(y)
-	}
 	if r.Low != nil {
-		for _, y := range r.Low[start:end] {
-			values.include(y)
-		}
+		values.includeAll(r.Low[start:end])
 	}
+	first, last := (start+summaryBlock-1)/summaryBlock, end/summaryBlock
+	if r.Summary != nil && first < last && (r.Shape == Crest || r.Shape == Area) {
+		values.includeAll(r.Y[start : first*summaryBlock])
+		values.includeAll(r.Summary[first:last])
+		start = last * summaryBlock
+	}
+	values.includeAll(r.Y[start:end])
 	s := noSpan()
 	if !values.empty() {
 		s.include(r.height(values.low))

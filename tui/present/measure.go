@@ -46,6 +46,7 @@ func LevelTable(th *theme.Theme, m *signal.Measurements, channel int) plot.Table
 	level := func(meanSquare float64) string {
 		return label.DB(m.PowerDB(meanSquare), 2) + " " + m.LevelUnit(channel)
 	}
+	f.Spare = []int{2}
 	f.add("RMS", label.Value(c.RMS, 5, unit), level(c.RMS*c.RMS))
 	f.add("DC", label.Value(c.Mean, 4, unit), "")
 	f.add("peak", label.Value(c.Peak, 5, unit), "")
