@@ -78,20 +78,17 @@ func readerNamed(name string) reader {
 	return nil
 }
 
-// sniffSize is how much of a file is looked at to tell its format.
-const sniffSize = 1024
+const (
+	signatureSize = 12   // the bytes that hold any of the strong signatures
+	sniffSize     = 1024 // the most that are looked at to tell a format
+)
 
 // chooseReader goes by the option, then by a signature, then by the name.
 func (q *request) chooseReader(ctx context.Context) (reader, error) {
 	if q.Format != "" {
 		return readerNamed(q.Format), nil
 	}
-	head, err := q.in.Head(ctx, 1, sniffSize)
-	if err == nil && !table.IsText(head) {
-		head, err = q.in.Head(ctx, 12, sniffSize)
-	} else if err == nil && len(head) > 0 && !bytes.ContainsAny(head, "\r\n") {
-		head, err = q.in.Head(ctx, 4, sniffSize)
-	}
+	head, err := q.in.Head(ctx, signatureSize, sniffSize)
 	if err != nil {
 		return nil, err
 	}
@@ -111,11 +108,28 @@ func (q *request) chooseReader(ctx context.Context) (reader, error) {
 	if read := readerNamed(extension); read != nil && !among(tableNames, extension) {
 		return read, nil
 	}
-	if table.IsText(head) {
-		return readTable, nil
+	return q.readerByContent(ctx, head)
+}
+
+// readerByContent waits for more of a stream until it shows a line of text, or
+// enough for the weaker signatures.
+func (q *request) readerByContent(ctx context.Context, head []byte) (reader, error) {
+	for have := 0; have < len(head) && len(head) < sniffSize && !(table.IsText(head) && bytes.ContainsAny(head, "\r\n")); {
+		var err error
+		have = len(head)
+		if head, err = q.in.Head(ctx, have+1, sniffSize); err != nil {
+			return nil, err
+		}
 	}
-	if isMedia(head) {
+	switch {
+	case table.IsText(head):
+		return readTable, nil
+	case hasAt(head, 257, "ustar"):
+		return readSigMF, nil
+	case isMedia(head):
 		return readFFmpeg, nil
+	case among(tableNames, formatName(filepath.Ext(q.name))) && bytes.Contains(head, []byte("\n\x00")):
+		return nil, errors.New("this looks like UTF-16 without a byte-order mark: save it as UTF-8")
 	}
 	return nil, unrecognised(head)
 }
@@ -139,8 +153,6 @@ func readerBySignature(head []byte) reader {
 		return readTagged
 	case hasAt(head, 0, npyMagic):
 		return readNPY
-	case hasAt(head, 257, "ustar"):
-		return readSigMF
 	case hasAt(head, 0, "OggS\x00") || hasAt(head, 4, "ftyp"):
 		return readFFmpeg
 	}

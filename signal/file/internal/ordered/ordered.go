@@ -20,7 +20,7 @@ type Pipeline[T any] struct {
 	free, queue chan *slot[T]
 	current     *slot[T]
 
-	filling sync.Mutex
+	filling chan struct{} // holds a token while a worker is in fill
 	ended   bool
 }
 
@@ -35,7 +35,7 @@ type slot[T any] struct {
 func Start[T any](ctx context.Context, open func(context.Context) (fill func(*T) error), work func(*T)) *Pipeline[T] {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	slots := workers + 3
-	p := &Pipeline[T]{free: make(chan *slot[T], slots), queue: make(chan *slot[T], slots)}
+	p := &Pipeline[T]{free: make(chan *slot[T], slots), queue: make(chan *slot[T], slots), filling: make(chan struct{}, 1)}
 	p.ctx, p.cancel = context.WithCancel(ctx)
 	for range slots {
 		p.free <- &slot[T]{done: make(chan error, 1)}
@@ -54,8 +54,8 @@ func Start[T any](ctx context.Context, open func(context.Context) (fill func(*T)
 
 // take fills a free slot and queues it, or returns nil at the end.
 func (p *Pipeline[T]) take(fill func(*T) error) *slot[T] {
-	p.filling.Lock()
-	defer p.filling.Unlock()
+	p.filling <- struct{}{}
+	defer func() { <-p.filling }()
 	if p.ended {
 		return nil
 	}

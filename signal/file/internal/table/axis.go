@@ -107,7 +107,7 @@ func (l *layout) chooseAxis(body []row, options Options, h hints) error {
 		}
 	case l.splitAxis():
 	default:
-		l.guessAxis()
+		l.guessAxis(options.Rate, h)
 	}
 	for _, p := range l.axis.parts {
 		l.columns[p.column].role = timeStamp
@@ -211,7 +211,7 @@ func (l *layout) unnamedClock() []part {
 	return parts
 }
 
-func (l *layout) guessAxis() {
+func (l *layout) guessAxis(rate float64, h hints) {
 	best, bestScore, first := -1, 0, -1
 	for j := range l.columns {
 		c := &l.columns[j]
@@ -219,7 +219,8 @@ func (l *layout) guessAxis() {
 		if c.kind == stampCell {
 			score = 2
 		}
-		if score == 3 && slices.ContainsFunc(l.columns, func(c column) bool { return c.kind == stampCell }) && counts(c.head) {
+		// Beside dates, a column that counts or wraps is not the better clock.
+		if score >= 3 && (score == 3 && counts(c.head) || direction(c.head) == 0) && slices.ContainsFunc(l.columns, func(c column) bool { return c.kind == stampCell }) {
 			score = 1
 		}
 		if score > bestScore {
@@ -234,16 +235,22 @@ func (l *layout) guessAxis() {
 		l.useStamps(best)
 	case best >= 0:
 		l.useNumbers(best, 0)
+	case h.noGuess:
+		l.warn("%s starts by rising but later falls, so it is read as a channel: if it is time, pass --time-column %d", l.describe(first), first+1)
 	case countFunc(l.columns, func(c column) bool { return c.role == channel }) > 1:
-		l.guessUnnamedAxis(first)
+		l.guessUnnamedAxis(first, rate)
 	}
 }
 
 // guessUnnamedAxis looks at a first column whose heading does not say that it is time.
-func (l *layout) guessUnnamedAxis(j int) {
+func (l *layout) guessUnnamedAxis(j int, rate float64) {
 	c := &l.columns[j]
 	rising := len(c.head) > 2 && direction(c.head) > 0 && 10*len(slices.Compact(slices.Clone(c.head))) >= 9*len(c.head)
 	anonymous := c.name == "" || c.name == "0" || strings.EqualFold(c.name, "x")
+	if rising && rate > 0 { // the rest will not be checked, and a slow wave also starts by rising
+		steps := (c.head[len(c.head)-1] - c.head[0]) * rate / float64(len(c.head)-1)
+		anonymous = anonymous && (math.Abs(steps-1) < 0.05 || math.Abs(steps/1000-1) < 0.05 || judgeStamps(c.head, axis{}).even)
+	}
 	switch {
 	case isUnit(c.unit) && !strings.EqualFold(c.unit, "sequence"):
 		if rising && len(c.head) >= 16 {
@@ -253,6 +260,7 @@ func (l *layout) guessUnnamedAxis(j int) {
 		l.useIndex(j)
 	case rising && (anonymous || l.statedRate > 0 && math.Abs((c.head[1]-c.head[0])*l.statedRate-1) < 0.01):
 		l.useNumbers(j, 0)
+		l.axis.guessed = true
 	case rising && len(c.head) >= 16:
 		l.warn("%s rises steadily, and is read as a channel: if it is time, pass --time-column %d", l.describe(j), j+1)
 	}
@@ -272,6 +280,13 @@ func (l *layout) useStamps(j int) {
 	for _, k := range []int{j + 1, j - 1} {
 		if k >= 0 && k < len(l.columns) && l.columns[k].kind == stampCell && len(l.axis.parts) == 1 {
 			l.axis.parts = append(l.axis.parts, part{column: k})
+		}
+	}
+	// Numbers may go on where the stamp stops: hours after a date, or milliseconds after a time.
+	if k := max(j, l.axis.parts[len(l.axis.parts)-1].column) + 1; k < len(l.columns) && l.columns[k].kind == numberCell {
+		c := l.columns[k]
+		if unit := timeUnit(squeezed(c.name)); (unit == 3600 || unit == 1e-3) && direction(c.head) == 0 && slices.Max(append(c.head, 0)) < 1000 {
+			l.axis.parts = append(l.axis.parts, part{k, unit})
 		}
 	}
 }

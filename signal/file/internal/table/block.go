@@ -69,26 +69,27 @@ type pass struct {
 	*layout
 	stamps    bool // parse the time
 	summarise bool // and fit runs to it
+	skim      bool // only look at whether samples could be numbers, and leave their values unset
 }
 
 // start parses the blocks that open's cutter yields.
 func (p pass) start(ctx context.Context, open func(context.Context) *cutter) *ordered.Pipeline[block] {
 	p.stamps = p.stamps && len(p.axis.parts) > 0
-	steps := p.quickSteps()
+	quick := p.quickParser()
 	return ordered.Start(ctx, func(ctx context.Context) func(*block) error {
 		c := open(ctx)
 		return func(b *block) (err error) {
 			b.text, b.offset, err = c.next(b.text)
 			return err
 		}
-	}, func(b *block) { p.parse(b, steps) })
+	}, func(b *block) { p.parse(b, quick) })
 }
 
-func (p pass) parse(b *block, steps []step) {
+func (p pass) parse(b *block, quick *quickParser) {
 	*b = block{text: b.text, offset: b.offset, values: b.values[:0], stamps: b.stamps[:0], others: b.others[:0], runs: b.runs[:0], cells: b.cells}
 	for i := 0; i < len(b.text); {
-		if steps != nil {
-			i = p.quickRows(b, steps, i)
+		if quick != nil {
+			i = quick.rows(b, i)
 		}
 		if i < len(b.text) {
 			i = p.anyRow(b, i)

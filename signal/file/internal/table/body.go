@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unicode"
 )
 
 // A row is one of the first rows of a table, which are studied to find its layout.
@@ -86,7 +87,7 @@ func settingsColumns(rows []row) []int {
 	var found []int
 	for _, r := range rows {
 		for j, k := range r.kinds {
-			if k == textCell && !r.comment && len(r.kinds) > j+3 && !slices.Contains(found, j) && isSettingsColumn(rows, j, r) {
+			if k == textCell && !r.comment && len(r.kinds) > j+4 && !slices.Contains(found, j) && isSettingsColumn(rows, j, r) {
 				found = append(found, j)
 			}
 		}
@@ -105,7 +106,7 @@ func settingsColumns(rows []row) []int {
 // isSettingsColumn reports whether column j, which holds text in r, has data
 // further right, and either runs out with its neighbour or names known settings.
 func isSettingsColumn(rows []row, j int, r row) bool {
-	if r.kind(j+1) == emptyCell || r.kind(j+2).isValue() || !r.kind(j+3).isValue() || j > 0 && r.kind(j-1) == textCell {
+	if r.kind(j+1) == emptyCell || r.kind(j+2).isValue() || !r.kind(j+3).isValue() || !r.kind(j+4).isValue() || j > 0 && r.kind(j-1) == textCell {
 		return false
 	}
 	return among(stepKeys+" recordlength", squeezed(string(r.cells[j]))) || !slices.ContainsFunc(rows[len(rows)*3/4:], func(later row) bool {
@@ -165,7 +166,8 @@ func findBody(rows []row) (int, []int, error) {
 	for !slices.ContainsFunc(rows[start].kinds, func(k kind) bool { return k != emptyCell }) {
 		start++
 	}
-	if start+2 < len(rows) && numbersColumns(rows[start], rows[start+1:], columns) {
+	headed := start > 0 && !rows[start-1].comment && len(rows[start-1].kinds) > columns[len(columns)-1]
+	if !headed && start+2 < len(rows) && numbersColumns(rows[start], rows[start+1:], columns) {
 		start++
 	}
 	return start, columns, nil
@@ -196,10 +198,14 @@ func continuesUp(rows []row, columns []int) bool {
 	case texts == 0 && slices.Contains(r.kinds, textCell):
 		return values > 0 && len(r.kinds) > columns[len(columns)-1] || values > 0 && r.kind(0).isValue()
 	case texts == 0:
-		return slices.ContainsFunc(r.kinds, kind.isValue) || len(columns) == 1 && r.kind(columns[0]) == missingCell
+		// A lone dash under a name says that there is no unit.
+		return slices.ContainsFunc(r.kinds, kind.isValue) || len(columns) == 1 && r.kind(columns[0]) == missingCell && r.cell(columns[0])[0] != '-'
 	}
-	// With a heading above it, a row that starts with a value is data with a bad cell.
-	return len(rows) > 1 && r.kind(columns[0]).isValue() && values >= texts && covers(rows[len(rows)-2], columns)
+	// Right under a heading, a row that is at least half values, or a garbled
+	// number, is data with a bad cell.
+	first := r.cell(columns[0])
+	garbled := len(columns) == 1 && bytes.ContainsAny(first, ".．") && bytes.ContainsFunc(first, unicode.IsDigit) && !bytes.ContainsAny(first, ":=")
+	return len(rows) > 1 && covers(rows[len(rows)-2], columns) && (garbled || values >= texts && bytes.ContainsFunc(first, unicode.IsDigit))
 }
 
 // numbersColumns reports whether r only counts the columns, from 0 or 1, over
@@ -227,5 +233,5 @@ func numbersColumns(r row, below []row, columns []int) bool {
 	for i := 1; i < min(len(below), 32); i++ {
 		rising = rising && first(i) > first(i-1)
 	}
-	return (len(numbers) > 2 || !rising) && bytes.ContainsAny(below[0].text, ".") && bytes.ContainsAny(below[1].text, ".")
+	return !rising && bytes.ContainsAny(below[0].text, ".") && bytes.ContainsAny(below[1].text, ".")
 }

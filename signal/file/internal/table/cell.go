@@ -179,6 +179,9 @@ func classify(cell []byte) kind {
 func cleanText(cell []byte) string {
 	text := strings.ToValidUTF8(string(cell), "\ufffd")
 	text = strings.NewReplacer(`""`, `"`, "\ufffds)", "µs)", "\ufffds]", "µs]", "\ufffdV", "µV", "μ", "µ").Replace(text)
+	if n := len(text); n > 2 && text[0] == '\'' && text[n-1] == '\'' {
+		text = text[1 : n-1]
+	}
 	if text == "\ufffds" {
 		return "µs"
 	}

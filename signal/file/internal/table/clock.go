@@ -7,10 +7,11 @@ import (
 
 // An axis turns some cells of a row into its time, in ticks after an origin.
 type axis struct {
-	parts  []part  // none if the rows carry no time
-	unit   float64 // the seconds in a tick
-	origin int64   // in ticks
-	isTime bool    // false for an index
+	parts   []part  // none if the rows carry no time
+	unit    float64 // the seconds in a tick
+	origin  int64   // in ticks
+	guessed bool    // no heading says that the column is time
+	isTime  bool    // false for an index
 
 	calendar   bool // the ticks are seconds, from dates
 	wraps      bool // the ticks are a time of day, which starts again at midnight
@@ -20,6 +21,7 @@ type axis struct {
 
 	// What the first rows show.
 	head     []float64
+	rounding float64 // of the last part of a time that has several
 	meanStep float64
 	gapAbove float64 // a longer step is a gap
 }
@@ -112,20 +114,35 @@ func (a *axis) study(l *layout, body []row) {
 		a.meanStep = (a.head[n] - a.head[0]) / float64(n)
 	}
 	a.gapAbove = gapThreshold(a.head)
+	if n := len(a.parts) - 1; n > 0 && a.parts[n-1].unit > 0 {
+		var p precision
+		p.add(l.columns[a.parts[n].column].head)
+		p.largest, p.doubles = 0.99*a.parts[n-1].unit/a.parts[n].unit, true // it will run up to the next part's unit
+		a.rounding = p.quantum(&axis{}, 0) * a.parts[n].unit
+	}
 }
 
 // studyStamps keeps the columns that make one date and one time of day, and
 // settles the order of day and month if the first rows can.
 func (a *axis) studyStamps(l *layout, body []row, orderKnown bool) {
 	var kept []part
-	var hasDate, hasClock bool
+	var hasDate, hasClock, hasFraction bool
 	for _, p := range a.parts {
+		if p.unit > 0 {
+			if goesOn := !hasFraction && hasClock == (p.unit < 1); goesOn {
+				kept = append(kept, p)
+			} else {
+				l.columns[p.column].role = channel
+			}
+			continue
+		}
 		var valid [2]int // stamps that read with the month first, and with the day first
 		var example stamp
 		for _, r := range body {
 			for order := range valid {
 				if s, ok := parseStamp(r.cell(p.column), order == 1); ok {
 					valid[order]++
+					hasFraction = hasFraction || s.fraction != 0
 					example = stamp{hasDate: s.hasDate, hasClock: s.hasClock || example.hasClock, ambiguous: s.ambiguous}
 				}
 			}

@@ -13,11 +13,19 @@ func covers(r row, columns []int) bool {
 		return false
 	}
 	first := string(r.cell(columns[0]))
-	if r.kind(columns[0]+1) == numberCell && among(stepKeys+" "+rateKeys, squeezed(first)) {
+	key, _ := setting{name: first}.key()
+	switch {
+	case r.kind(columns[0]+1) == numberCell && (among(stepKeys+" "+rateKeys, key) || strings.HasSuffix(first, ":")):
+		return false
+	case strings.Contains(first, "=") || strings.Contains(first, ": ") && !bytes.Contains(r.cell(columns[0]+1), []byte(": ")):
 		return false
 	}
-	return !strings.Contains(first, ": ") && !strings.Contains(first, "=") && !strings.HasPrefix(first, "***") && !strings.HasPrefix(first, "```") &&
-		strings.Trim(first, "-_:") != "" || first == "" && filled > 0
+	return !isRule(first)
+}
+
+// isRule reports whether a cell only draws a line.
+func isRule(cell string) bool {
+	return len(cell) > 1 && strings.Trim(cell, "-_:=`") == "" || strings.HasPrefix(cell, "***") || strings.HasPrefix(cell, "```")
 }
 
 // isUnitRow reports whether r gives units rather than names.
@@ -28,7 +36,7 @@ func isUnitRow(r row, columns []int) bool {
 		if text != "" {
 			filled++
 		}
-		if bracketed || isUnit(text) || text == "-" {
+		if bracketed || isUnit(text) || text == "-" || strings.Contains(text, "mm:ss") {
 			units++
 		}
 	}
@@ -72,7 +80,7 @@ func (l *layout) headingRows(above []row, columns []int) []row {
 		case r.isEmpty():
 		case covers(r, columns) && len(headings) < 3:
 			headings = append(headings, r)
-		case len(headings) == 0 && passed < 2: // a rule or a remark under the names
+		case len(headings) == 0 && passed < 2 && (len(columns) > 1 || isRule(string(r.cell(0)))): // a rule or a remark under the names
 			passed++
 		default:
 			return headings
@@ -81,11 +89,11 @@ func (l *layout) headingRows(above []row, columns []int) []row {
 	return headings
 }
 
-// readHeadings names the columns. It returns the row of names, if there is one.
-func (l *layout) readHeadings(above, body []row, columns []int) row {
+// readHeadings names the columns.
+func (l *layout) readHeadings(above, body []row, columns []int) {
 	headings := l.headingRows(above, columns)
 	if len(headings) == 0 {
-		return row{}
+		return
 	}
 	names, units := headings[0], row{}
 	if len(headings) > 1 && isUnitRow(names, columns) {
@@ -93,7 +101,7 @@ func (l *layout) readHeadings(above, body []row, columns []int) row {
 	}
 	// R writes no heading over its row names.
 	shift := 0
-	if len(names.cells) == len(l.columns)-1 && len(body[0].cells) == len(l.columns) && body[0].text[0] == '"' && string(body[0].cell(0)) == "1" {
+	if len(names.cells) == len(l.columns)-1 && len(body[0].cells) == len(l.columns) && body[0].text[0] == '"' && countDigits(body[0].cell(0)) == len(body[0].cell(0)) {
 		shift = 1
 	}
 	for len(l.columns) < len(names.kinds) {
@@ -114,5 +122,4 @@ func (l *layout) readHeadings(above, body []row, columns []int) row {
 			c.upper = cleanText(headings[1].cell(j - shift))
 		}
 	}
-	return names
 }

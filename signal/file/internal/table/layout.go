@@ -54,6 +54,7 @@ type layout struct {
 	preambleKeys map[string]bool // how lines above the data start, to know them if they recur
 	blankIsRow   bool            // an empty line is a missing sample
 	rows         int             // how many data rows were studied
+	rowBytes     int64           // and their length
 
 	inferences, warnings []string
 }
@@ -78,6 +79,7 @@ func (l *layout) describe(j int) string {
 type hints struct {
 	awake      []int // dormant columns that hold numbers after all
 	monthFirst bool
+	noGuess    bool // the first column, which began like a time, is not one
 }
 
 // findLayout studies head, which is whole lines from the start of a table.
@@ -104,9 +106,12 @@ func findLayout(head []byte, options Options, h hints) (*layout, error) {
 		return nil, explainNoRows(head)
 	}
 	l.start, l.firstLine, l.rows = int64(rows[start].offset), rows[start].line, len(body)
+	for _, r := range body {
+		l.rowBytes += int64(len(r.text))
+	}
 	l.inferDialect(len(beside) > 0)
 	l.columns = make([]column, usualWidth(body))
-	names := l.readHeadings(above, body, valueColumns)
+	l.readHeadings(above, body, valueColumns)
 	l.chooseMarks(body)
 	l.studyColumns(body, h)
 	for _, j := range beside {
@@ -115,7 +120,7 @@ func findLayout(head []byte, options Options, h hints) (*layout, error) {
 		}
 	}
 	l.applySettings(findSettings(rows, start, beside, l.separator), valueColumns[0])
-	if err := l.checkCommas(names, body); err != nil {
+	if err := l.checkCommas(above, body); err != nil {
 		return nil, err
 	}
 	if err := l.chooseAxis(body, options, h); err != nil {
@@ -216,11 +221,14 @@ func (c *column) number(cell []byte) (decimal, bool) {
 }
 
 // checkCommas refuses rows in which decimal commas and separators are the same character.
-func (l *layout) checkCommas(names row, body []row) error {
-	if l.separator != ',' || len(names.kinds) < 2 || len(body[len(body)/2].kinds) != 2*len(names.kinds) {
+func (l *layout) checkCommas(above, body []row) error {
+	if l.separator != ',' || len(above) == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(body, func(r row) bool { return bytes.ContainsAny(r.text, ".\"") }) {
+	names := above[len(above)-1]
+	if len(names.kinds) < 2 || len(l.columns) != 2*len(names.kinds) || slices.ContainsFunc(body, func(r row) bool {
+		return bytes.ContainsAny(r.text, `."`) || bytes.HasPrefix(r.cell(1), []byte("-"))
+	}) {
 		return nil
 	}
 	return fmt.Errorf("line %d has %d names but the rows have twice the cells, so commas mark both decimals and columns: export it with semicolons or decimal points", names.line, len(names.kinds))

@@ -31,7 +31,7 @@ type liveTable struct {
 }
 
 func openStream(ctx context.Context, in *input.Input, options Options) (signal.Source, error) {
-	gathered := make([]byte, 0, maxGathered)
+	gathered := make([]byte, 0, blockSize)
 	for began := time.Now(); ; {
 		var err error
 		if gathered, err = gather(ctx, in, gathered); errors.Is(err, io.EOF) {
@@ -51,13 +51,18 @@ func openStream(ctx context.Context, in *input.Input, options Options) (signal.S
 	}
 }
 
-// gather appends what arrives within the patience, up to the buffer's capacity.
+// gather appends what arrives within the patience, up to maxGathered in all.
 func gather(ctx context.Context, in *input.Input, buffer []byte) ([]byte, error) {
 	timed, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	n, err := 0, error(nil)
-	for r := in.From(timed, int64(len(buffer))); err == nil && len(buffer) < cap(buffer); buffer = buffer[:len(buffer)+n] {
+	var err error
+	for r := in.From(timed, int64(len(buffer))); err == nil && len(buffer) < maxGathered; {
+		if len(buffer) == cap(buffer) {
+			buffer = append(make([]byte, 0, maxGathered), buffer...)
+		}
+		var n int
 		n, err = r.Read(buffer[len(buffer):cap(buffer)])
+		buffer = buffer[:len(buffer)+n]
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = ctx.Err()

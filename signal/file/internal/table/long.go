@@ -45,7 +45,7 @@ func (t *longTable) Frames(ctx context.Context, first int64) (io.ReadCloser, err
 		return frame > first
 	})]
 	frame, passed := t.frameOf(from.row)
-	r := &rowReader{table: t, row: from.row, gaps: slices.Clone(t.gaps[passed:])}
+	r := &rowReader{table: t, row: from.row, line: from.line, gaps: slices.Clone(t.gaps[passed:])}
 	r.blocks = pass{layout: t.layout}.start(ctx, func(ctx context.Context) *cutter { return t.text.lines(ctx, from.offset) })
 	return ordered.Reader(r.next, (first-frame)*int64(t.info.Format.FrameSize()), r.blocks.Close), nil
 }
@@ -55,6 +55,7 @@ type rowReader struct {
 	table  *longTable
 	blocks *ordered.Pipeline[block]
 	row    int64
+	line   int       // of the next block
 	values []float64 // the rest of the current block
 	gaps   []gap     // those still to come
 	filler []float64
@@ -79,13 +80,15 @@ func (r *rowReader) next() ([]byte, error) {
 		return raw.Bytes(r.filler[:n*width]), nil
 	case len(r.values) == 0:
 		b, err := r.blocks.Next()
-		if errors.Is(err, io.EOF) || err == nil && b.bad.found && r.row+int64(b.bad.row) < r.table.rows {
-			err = errChanged
-		}
-		if err != nil {
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil, errChanged
+		case err != nil:
 			return nil, err
+		case b.bad.found && r.row+int64(b.bad.row) < r.table.rows:
+			return nil, r.table.layout.explain(b.bad, r.line)
 		}
-		r.values = b.values
+		r.values, r.line = b.values, r.line+b.lineCount()
 	}
 	n := min(int64(len(r.values))/width, end-r.row)
 	piece := r.values[:n*width]

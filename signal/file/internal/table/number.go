@@ -13,7 +13,7 @@ import (
 type decimal struct {
 	digits   uint64
 	exponent int
-	negative bool
+	sign     uint64 // the sign bit of a float64
 }
 
 // maxDigits is how many decimal digits always fit in 64 bits.
@@ -31,12 +31,17 @@ const padding = 16
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
+// nonDigits sets the top bit of the first byte in word that is not a digit.
+func nonDigits(word uint64) uint64 {
+	word ^= 0x3030303030303030
+	return (word + 0x7676767676767676 | word) & 0x8080808080808080
+}
+
 // leadingDigits returns how many of the eight bytes in word are digits before
 // the first that is not, and their value.
 func leadingDigits(word uint64) (int, uint64) {
-	word ^= 0x3030303030303030
-	n := bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
-	word <<= uint(64 - 8*n)
+	n := bits.TrailingZeros64(nonDigits(word)) >> 3
+	word = word & 0x0f0f0f0f0f0f0f0f << uint(64-8*n)
 	// Each product adds neighbours: digits to pairs, pairs to fours, fours to eight.
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
@@ -47,8 +52,9 @@ func leadingDigits(word uint64) (int, uint64) {
 func scanDecimal(text []byte, i int, mark byte) (decimal, int) {
 	var d decimal
 	c := text[i]
-	d.negative = c == '-'
-	i += signLength(c)
+	n := signLength(c)
+	d.sign = uint64(c>>2) & uint64(n) << 63 // of the two signs, only '-' has that bit
+	i += n
 	start := i
 	for ; isDigit(text[i]); i++ {
 		d.digits = d.digits*10 + uint64(text[i]-'0')
@@ -57,7 +63,7 @@ func scanDecimal(text []byte, i int, mark byte) (decimal, int) {
 	if text[i] == mark {
 		i++
 		for n, part := 8, uint64(0); n == 8; {
-			n, part = leadingDigits(binary.LittleEndian.Uint64(text[i:]))
+			n, part = leadingDigits(binary.LittleEndian.Uint64(text[i : i+8]))
 			d.digits = d.digits*tens[n] + part
 			i, count, d.exponent = i+n, count+n, d.exponent-n
 		}
@@ -118,19 +124,20 @@ func (d decimal) truncated(text []byte) decimal {
 
 // float returns the nearest float64.
 func (d decimal) float() float64 {
-	if d.digits >= 1<<53 || uint(-d.exponent) >= uint(len(exactTens)) {
-		return d.longFloat()
+	if d.isShort() {
+		return d.shortFloat()
 	}
+	return d.longFloat()
+}
+
+// isShort reports whether the number is the quotient of two exact float64s.
+func (d decimal) isShort() bool { return d.digits < 1<<53 && uint(-d.exponent) < uint(len(exactTens)) }
+
+func (d decimal) shortFloat() float64 {
 	return d.signed(float64(int64(d.digits)) / exactTens[-d.exponent])
 }
 
-func (d decimal) signed(x float64) float64 {
-	var sign uint64
-	if d.negative {
-		sign = 1 << 63
-	}
-	return math.Float64frombits(math.Float64bits(x) | sign)
-}
+func (d decimal) signed(x float64) float64 { return math.Float64frombits(math.Float64bits(x) | d.sign) }
 
 func (d decimal) longFloat() float64 {
 	high := float64(d.digits)
@@ -160,7 +167,7 @@ func (d decimal) instant() instant {
 	default:
 		return instant{fraction: d.float()}
 	}
-	if d.negative {
+	if d.sign != 0 {
 		return instant{-int64(whole), -fraction}
 	}
 	return instant{int64(whole), fraction}

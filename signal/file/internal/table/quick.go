@@ -1,7 +1,8 @@
 package table
 
 import (
-	"math"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 )
 
@@ -9,12 +10,12 @@ import (
 type action byte
 
 const (
-	passOver    action = iota // any text without quotes
-	passNumber                // a time that is not wanted
-	expectEmpty               // a dormant column
-	readSample
+	readSample action = iota
 	readTime
+	skimNumber // a number whose value is not wanted
 	readStamp
+	passOver    // any text without quotes
+	expectEmpty // a dormant column
 )
 
 // A step is the quick parser's work on one column.
@@ -24,67 +25,74 @@ type step struct {
 	slot   int
 }
 
-// quickSteps returns how to read a row of bare numbers, or nil if this table's
-// rows all need the general parser.
-func (p pass) quickSteps() []step {
+// A quickParser reads rows that hold nothing unusual, which is nearly all of
+// them, in one sweep. It leaves any other row to the general parser.
+type quickParser struct {
+	pass
+	steps []step
+}
+
+// quickParser returns nil if the table's rows all need the general parser.
+func (p pass) quickParser() *quickParser {
 	if n := len(p.axis.parts); n > 1 || n == 1 && !p.axis.isPlain() && p.axis.parts[0].unit != 0 {
 		return nil
 	}
-	var steps []step
+	q := &quickParser{pass: p}
 	for _, c := range p.columns {
-		s := step{mark: c.mark, slot: c.slot}
+		s := step{action: skimNumber, mark: c.mark, slot: c.slot}
 		if s.mark == p.separator { // such numbers are quoted
 			s.mark = noSeparator
 		}
 		switch {
-		case c.role == channel:
+		case c.role == channel && !p.skim:
 			s.action = readSample
 		case c.role == dormant:
 			s.action = expectEmpty
-		case c.role != timeStamp:
-		case !p.axis.isPlain():
+		case c.role == ignored:
+			s.action = passOver
+		case c.role == timeStamp && !p.axis.isPlain():
 			s.action = readStamp
-		case p.stamps:
+		case c.role == timeStamp && p.stamps:
 			s.action = readTime
-		default:
-			s.action = passNumber
 		}
-		steps = append(steps, s)
+		q.steps = append(q.steps, s)
 	}
 	// Rows often stop before their empty last columns.
-	for steps[len(steps)-1].action == expectEmpty {
-		steps = steps[:len(steps)-1]
+	for q.steps[len(q.steps)-1].action == expectEmpty {
+		q.steps = q.steps[:len(q.steps)-1]
 	}
-	return steps
+	return q
 }
 
-// quickRows reads rows from b.text[i:] for as long as they hold nothing but what
-// steps expects. It returns the start of the first row that it did not read.
-func (p pass) quickRows(b *block, steps []step, i int) int {
-	text, width := b.text[:len(b.text)+padding], len(p.channels)
-	values, stamps, rows := b.values, b.stamps, 0
+// rows reads from b.text[i:] for as long as it can, and returns the start of the
+// first row that it did not read.
+func (q *quickParser) rows(b *block, i int) int {
+	text, width := b.text[:len(b.text)+padding], len(q.channels)
 	for i < len(b.text) {
-		values = slices.Grow(values, width)
-		t, next := p.quickRow(values[len(values):len(values)+width], steps, text, i)
-		if next < 0 {
+		have := len(b.values)
+		if cap(b.values)-have < width {
+			b.values = slices.Grow(b.values, width)
+		}
+		t, end := q.row(b.values[have:have+width], text, i)
+		if end < 0 {
 			break
 		}
-		if p.stamps {
-			stamps = append(stamps, t)
+		if q.stamps {
+			b.stamps = append(b.stamps, t)
 		}
-		values, rows, i = values[:len(values)+width], rows+1, afterLineEnd(b.text, next)
-	}
-	if b.values, b.stamps, b.rows = values, stamps, b.rows+rows; rows > 0 {
-		b.solid = b.rows
+		b.values = b.values[:have+width]
+		b.rows++
+		b.solid, i = b.rows, afterLineEnd(b.text, end)
 	}
 	return i
 }
 
-// quickRow reads one row into frame. It returns the row's time and the index of
-// its line end, or -1.
-func (p pass) quickRow(frame []float64, steps []step, text []byte, i int) (t float64, end int) {
-	separator := p.separator
-	for k, s := range steps {
+// row reads one row into frame. It returns the row's time and the index of its
+// line end, or -1.
+func (q *quickParser) row(frame []float64, text []byte, i int) (t float64, end int) {
+	separator := q.separator
+	for k := range q.steps {
+		s := &q.steps[k]
 		if k > 0 {
 			if c := text[i]; c != separator && (c != '\t' || separator != blanks) {
 				return 0, -1
@@ -94,62 +102,79 @@ func (p pass) quickRow(frame []float64, steps []step, text []byte, i int) (t flo
 		for text[i] == ' ' {
 			i++
 		}
-		if s.action != readSample && s.action != readTime {
-			if t, i = p.quickText(s.action, text, i, t); i < 0 {
-				return 0, -1
-			}
-			continue
-		}
 		var d decimal
-		if d, i = scanDecimal(text, i, s.mark); i < 0 || d.exponent > 280 {
-			return 0, -1
+		switch s.action {
+		case readSample, readTime:
+			d, i = scanDecimal(text, i, s.mark)
+		case skimNumber:
+			i = skim(text, i, s.mark)
+		default:
+			t, i = q.other(s.action, text, i, t)
 		}
 		switch {
+		case i < 0 || d.exponent > 280: // which may overflow
+			return 0, -1
+		case s.action > readTime:
+		case s.action == readSample && d.isShort():
+			frame[s.slot] = d.shortFloat()
 		case s.action == readSample:
-			frame[s.slot] = d.float()
-		case p.axis.origin == 0:
-			t = d.float()
+			frame[s.slot] = d.longFloat()
+		case q.axis.origin != 0:
+			t = d.instant().since(q.axis.origin)
+		case d.isShort():
+			t = d.shortFloat()
 		default:
-			t = d.instant().since(p.axis.origin)
+			t = d.longFloat()
 		}
 	}
-	for text[i] == separator || text[i] == ' ' {
+	for !isLineEnd(text[i]) {
+		if text[i] != separator && text[i] != ' ' {
+			return 0, -1
+		}
 		i++
-	}
-	if !isLineEnd(text[i]) {
-		return 0, -1
 	}
 	return t, i
 }
 
-// quickText steps over a cell that is not read as a number. It returns the row's
-// time, which a stamp changes, and the cell's end or -1.
-func (p pass) quickText(a action, text []byte, i int, t float64) (float64, int) {
+// skim returns where scanDecimal would end, without working out the value.
+func skim(text []byte, i int, mark byte) int {
+	i += signLength(text[i])
+	if !isDigit(text[i]) {
+		return -1
+	}
+	for i++; isDigit(text[i]); {
+		i++
+	}
+	if text[i] == mark {
+		i++
+		for n := 8; n == 8; i += n {
+			n = bits.TrailingZeros64(nonDigits(binary.LittleEndian.Uint64(text[i:i+8]))) >> 3
+		}
+	}
+	if text[i]|0x20 == 'e' {
+		_, i = scanExponent(text, i+1)
+	}
+	return i
+}
+
+// other steps over a cell that is not a number. It returns the row's time, which
+// a stamp changes, and the cell's end or -1.
+func (q *quickParser) other(a action, text []byte, i int, t float64) (float64, int) {
 	start := i
 	if c := text[i]; c == '"' || c == '#' || c == '%' || c == '/' {
 		return 0, -1
 	}
-	if a == passNumber {
-		for c := text[i]; c-'+' <= '9'-'+' && c != p.separator || c|0x20 == 'e'; c = text[i] {
-			i++
-		}
-		if i == start || !isDigit(text[i-1]) {
-			return 0, -1
-		}
-		return t, i
-	}
-	for !endsCell(text[i], p.separator) {
+	for !endsCell(text[i], q.separator) {
 		i++
 	}
-	switch {
-	case a == expectEmpty && i > start, a == passOver && p.preambleKeys != nil && start < i && !isDigit(text[i-1]) && p.preambleKeys[string(text[start:i])]:
-		return 0, -1
+	switch cell := text[start:i]; {
 	case a == readStamp:
-		s, ok := parseStamp(text[start:i], p.axis.dayFirst)
-		if !ok {
-			return math.NaN(), -1
+		if s, ok := parseStamp(cell, q.axis.dayFirst); ok {
+			return s.since(q.axis.origin), i
 		}
-		return s.since(p.axis.origin), i
+		return 0, -1
+	case len(cell) > 0 && (a == expectEmpty || !isDigit(text[i-1]) && q.preambleKeys[string(cell)]):
+		return 0, -1
 	}
 	return t, i
 }

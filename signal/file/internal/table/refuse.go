@@ -19,6 +19,8 @@ func explainNoRows(head []byte) error {
 		return errors.New("it is empty")
 	case text[0] == '{' || text[0] == '[' || text[0] == '<':
 		return fmt.Errorf("%w: JSON and XML are not read, so export the signal as CSV", errNoRows)
+	case len(splitLines(head, headLines)) < headLines && IsText(head):
+		return fmt.Errorf("the text has %w", errNoRows)
 	}
 	return fmt.Errorf("%w in its first %d lines: for raw samples pass --format (such as s16le) and --rate", errNoRows, headLines)
 }
@@ -53,6 +55,9 @@ func (l *layout) checkIsSignal(above, body []row) error {
 	}
 	if slices.ContainsFunc(above, func(r row) bool { return strings.Contains(lower(r.text), "db scale") }) {
 		return errors.New("the file says that its values are in dB, " + decibelsAdvice)
+	}
+	if slices.ContainsFunc(above, func(r row) bool { return strings.Contains(lower(r.text), "alternate lines") }) {
+		return errors.New("the file says that its channels are on alternate lines: export them on the same line")
 	}
 	if len(l.columns) <= 2 && c.name == "" && len(c.head) >= 16 && slices.Max(c.head) <= 0 && slices.Max(c.head)-slices.Min(c.head) > 12 {
 		if slices.ContainsFunc(body, func(r row) bool { return strings.Contains(lower(r.text), "-inf") }) {

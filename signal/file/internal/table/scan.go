@@ -47,6 +47,9 @@ func (t *tally) add(b *block) error {
 // notes calls warn for what the rows so far deserve a warning for.
 func (t *tally) notes(warn func(topic, format string, args ...any)) {
 	if t.firstMissing != "" && t.missingRow < t.solid {
+		if t.blankIsRow {
+			warn("blank", "in a table of one column, an empty line counts as a missing sample")
+		}
 		if n := t.blanks - (t.rows-t.solid)*int64(len(t.channels)); n > 1 {
 			warn("missing", "%d cells are empty or not finite, the first at %s; the other samples keep their places", n, t.firstMissing)
 		} else {
@@ -64,7 +67,10 @@ func (t *tally) notes(warn func(topic, format string, args ...any)) {
 const maxKept = 3 << 20
 
 // A checkpoint is where a block starts.
-type checkpoint struct{ offset, row int64 }
+type checkpoint struct {
+	offset, row int64
+	line        int
+}
 
 // A survey is the result of one pass over a whole table.
 type survey struct {
@@ -82,11 +88,9 @@ type survey struct {
 }
 
 func (t *table) scan(ctx context.Context, l *layout) (*survey, error) {
-	s := &survey{tally: newTally(l), kept: true, lastStamp: math.NaN()}
-	err := t.each(ctx, pass{layout: l, stamps: true, summarise: true}, func(b *block) error {
-		if len(s.checkpoints) == 0 {
-			s.reserve(b, t.in.Size(), t.keep)
-		}
+	s := &survey{tally: newTally(l), lastStamp: math.NaN()}
+	s.reserve(t.in.Size(), t.keep)
+	err := t.each(ctx, pass{layout: l, stamps: true, summarise: true, skim: !s.kept}, func(b *block) error {
 		s.record(b, t.keep)
 		return s.add(b)
 	})
@@ -119,23 +123,22 @@ func (t *table) each(ctx context.Context, p pass, use func(*block) error) error 
 	}
 }
 
-// reserve makes room for the rows that the first block predicts, if they are few enough.
-func (s *survey) reserve(b *block, size int64, most int) {
-	blocks := float64(size)/float64(len(b.text)) + 0.1
-	if s.kept = blocks*float64(len(b.values)+len(b.stamps)) <= 1.2*float64(most); s.kept {
-		s.values = make([]float64, 0, int(blocks*float64(len(b.values))))
-		s.stamps = make([]float64, 0, int(blocks*float64(len(b.stamps))))
+// reserve makes room for the rows that the first ones predict, if they are few enough.
+func (s *survey) reserve(size int64, most int) {
+	rows, stamps := int(size*int64(s.layout.rows)/s.rowBytes), min(len(s.axis.parts), 1)
+	if s.kept = rows <= most/(len(s.channels)+stamps); s.kept {
+		s.values, s.stamps = make([]float64, 0, rows*len(s.channels)), make([]float64, 0, rows*stamps)
 	}
 }
 
 func (s *survey) record(b *block, most int) {
-	s.checkpoints = append(s.checkpoints, checkpoint{b.offset, s.rows})
+	s.checkpoints = append(s.checkpoints, checkpoint{b.offset, s.rows, s.line})
 	for _, j := range b.awake {
 		if !slices.Contains(s.awake, j) {
 			s.awake = append(s.awake, j)
 		}
 	}
-	if s.kept = s.kept && len(s.values)+len(s.stamps) <= most; s.kept {
+	if s.kept = s.kept && len(s.values)+len(s.stamps) <= most+most/4; s.kept {
 		s.values, s.stamps = append(s.values, b.values...), append(s.stamps, b.stamps...)
 	} else {
 		s.values, s.stamps = nil, nil

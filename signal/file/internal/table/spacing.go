@@ -151,7 +151,7 @@ func (p precision) quantum(a *axis, step float64) float64 {
 	case a.isPlain() && p.finest < 0:
 		return q + math.Abs(float64(a.origin))*0x1p-52 // the writer's own float64
 	}
-	return q
+	return max(q, a.rounding)
 }
 
 // A gap is where rows are missing from an even table.

@@ -94,7 +94,7 @@ func (t *table) readHead(ctx context.Context) error {
 	return nil
 }
 
-// read scans the table, and again if a column that began empty turns out to hold numbers.
+// read scans the table, and again if a column turns out not to be what its start suggested.
 func (t *table) read(ctx context.Context, h hints) (*survey, timing, error) {
 	for {
 		l, err := findLayout(t.head, t.options, h)
@@ -105,11 +105,15 @@ func (t *table) read(ctx context.Context, h hints) (*survey, timing, error) {
 		if err != nil {
 			return s, timing{}, err
 		}
-		if len(s.awake) == 0 || h.awake != nil {
+		switch {
+		case len(s.awake) > 0 && h.awake == nil:
+			h.awake = s.awake
+		case s.axis.guessed && s.backwardsLine > 0:
+			h.noGuess = true
+		default:
 			when, err := t.findTiming(ctx, s)
 			return s, when, err
 		}
-		h.awake = s.awake
 	}
 }
 

@@ -114,7 +114,7 @@ func (t *table) loadStamps(ctx context.Context, s *survey) error {
 		return fmt.Errorf("the time stamps are uneven in over %d rows: split the file, or pass --rate to take the rows as even", maxUneven)
 	}
 	s.stamps = make([]float64, 0, s.solid)
-	err := t.each(ctx, pass{layout: s.layout, stamps: true}, func(b *block) error {
+	err := t.each(ctx, pass{layout: s.layout, stamps: true, skim: true}, func(b *block) error {
 		s.stamps = append(s.stamps, b.stamps[:min(len(b.stamps), cap(s.stamps)-len(s.stamps))]...)
 		return nil
 	})

@@ -117,6 +117,9 @@ func splitUnit(heading string) (name, unit string) {
 			return strings.TrimRight(heading[:i], " _"), unit
 		}
 	}
+	if unit, ok := strings.CutPrefix(heading, "in "); ok && isUnit(unit) {
+		return heading, unit
+	}
 	for _, joint := range []string{"/", ",", " in "} {
 		if name, unit, ok := strings.Cut(heading, joint); ok && name != "" && isUnit(strings.TrimSpace(unit)) && !isUnit(heading) {
 			return strings.TrimSpace(name), strings.TrimSpace(unit)
