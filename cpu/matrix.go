@@ -219,7 +219,18 @@ func (m *matrix[F]) newRunner(threads int) runner {
 	var to, from unsafe.Pointer
 	crew := newCrew(threads)
 	down := func(worker, b int) { m.sweepColumns(b, work, from, locals[worker]) }
-	across := func(worker, b int) { m.sweepRows(b, to, work, locals[worker]) }
+	// Rows that two groups share are rounded differently by each, so one thread
+	// writes both, in order: the result must not depend on timing.
+	shared := m.height%m.tools.lanes != 0 && rows > 1 && (len(m.across.starts)-1)%m.batch == 0
+	if shared {
+		rows--
+	}
+	across := func(worker, b int) {
+		m.sweepRows(b, to, work, locals[worker])
+		if shared && b == rows-1 {
+			m.sweepRows(rows, to, work, locals[worker])
+		}
+	}
 	return func(dst, src unsafe.Pointer) {
 		to, from = dst, src
 		crew.run(columns, down)

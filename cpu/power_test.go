@@ -165,10 +165,11 @@ func BenchmarkPower(b *testing.B) {
 		{signal.PCM(signal.S16, 1), 4096, 0, 8192},
 		{iq, 4096, 0, 1 << 22},
 	} {
-		job, backend := powerJob(c.format, c.size), New()
+		job := powerJob(c.format, c.size)
 		job.Pool = c.pool
 		data := randomFrames(c.format, c.frames)
 		b.Run(fmt.Sprintf("%d×%v/size=%d/pool=%d/frames=%d", c.format.Width(), c.format.Encoding, c.size, c.pool, c.frames), func(b *testing.B) {
+			backend := New()
 			for b.Loop() {
 				_, _ = backend.Power(b.Context(), job, bytes.NewReader(data), func(signal.PowerRow) error { return nil })
 			}
