@@ -12,9 +12,8 @@ import (
 
 // Constants of CL/cl.h, without their CL_ prefix.
 const (
-	deviceTypeCPU         = 1 << 1
-	deviceTypeGPU         = 1 << 2
-	deviceTypeAccelerator = 1 << 3
+	deviceTypeCPU = 1 << 1
+	deviceTypeGPU = 1 << 2
 
 	deviceType              = 0x1000
 	deviceMaxComputeUnits   = 0x1002

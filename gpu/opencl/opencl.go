@@ -12,7 +12,7 @@ import (
 	"github.com/spectrum/spectrum/gpu/driver"
 )
 
-// Driver is the OpenCL driver. It lists real GPUs before CPU devices.
+// Driver is the OpenCL driver. It lists discrete GPUs, then integrated ones, then CPUs.
 type Driver struct{}
 
 // Devices lists the devices of every platform.
@@ -59,34 +59,46 @@ var discover = sync.OnceValues(func() ([]adapter, error) {
 	var platforms [32]uintptr
 	var count uint32
 	cl.GetPlatformIDs.Call(uintptr(len(platforms)), uintptr(unsafe.Pointer(&platforms)), uintptr(unsafe.Pointer(&count)))
-	kinds := uintptr(deviceTypeCPU | deviceTypeGPU | deviceTypeAccelerator)
+	// Accelerators are left out. The common one, Intel's FPGA emulator, is the CPU in disguise.
+	kinds := uintptr(deviceTypeCPU | deviceTypeGPU)
 	if runtime.GOOS == "darwin" {
 		kinds = deviceTypeGPU // Apple's CPU device allows a kernel with a barrier one thread a group
 	}
-	var gpus, cpus []adapter
+	var found []adapter
 	for _, platform := range platforms[:min(int(count), len(platforms))] {
 		var ids [64]uintptr
 		count = 0
 		cl.GetDeviceIDs.Call(platform, kinds, uintptr(len(ids)), uintptr(unsafe.Pointer(&ids)), uintptr(unsafe.Pointer(&count)))
 		for _, id := range ids[:min(int(count), len(ids))] {
-			switch a := (adapter{platform, id, describe(id)}); {
-			case !usable(id):
-			case a.info.Emulated:
-				cpus = append(cpus, a)
-			default:
-				gpus = append(gpus, a)
+			if usable(id) {
+				found = append(found, adapter{platform, id, describe(id)})
 			}
 		}
 	}
-	found := slices.Concat(gpus, cpus)
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%w: no OpenCL 1.2 runtime offers one; %s", driver.ErrNoDevice, advice())
 	}
+	numberBestFirst(found)
+	return found, nil
+})
+
+// numberBestFirst orders and numbers the devices. Platforms come in no useful order,
+// so a laptop's integrated GPU may be found ahead of its discrete one.
+func numberBestFirst(found []adapter) {
+	rank := func(a adapter) int {
+		switch {
+		case a.info.Emulated:
+			return 2
+		case a.info.Unified:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(found, func(a, b adapter) int { return rank(a) - rank(b) })
 	for i := range found {
 		found[i].info.Index = i
 	}
-	return found, nil
-})
+}
 
 func advice() string {
 	switch runtime.GOOS {
