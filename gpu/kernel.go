@@ -182,7 +182,11 @@ func (p Program) text(driverName string) (string, error) {
 	}
 	source := strings.TrimPrefix(p.Source, "\ufeff")
 	if p.Native {
-		return p.macros() + "#line 1 \"source\"\n" + source + "\n", nil
+		library := ""
+		if driverName == "metal" { // ahead of the defines, where names such as N cannot upset it
+			library = "#include <metal_stdlib>\n"
+		}
+		return library + p.macros() + "#line 1 \"source\"\n" + source + "\n", nil
 	}
 	prelude, err := shaders.Prelude(driverName)
 	if err != nil {

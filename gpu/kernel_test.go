@@ -74,6 +74,17 @@ func TestKernelInTheNativeLanguage(t *testing.T) {
 	eachRig(t, func(r rig) { r.expectIDs(Program{Source: "\ufeff" + nativeSources[r.info.Driver], Native: true}) })
 }
 
+// Metal's library is a header, whose templates have parameters such as T and N.
+func TestKernelDefinesComeAfterMetalsLibrary(t *testing.T) {
+	for _, native := range []bool{false, true} {
+		text, err := Program{Source: nativeSources["metal"], Native: native, Defines: Defines{"N": 8}}.text("metal")
+		before, _, _ := strings.Cut(text, "#define N 8")
+		if err != nil || !strings.Contains(before, "#include <metal_stdlib>") {
+			t.Errorf("with Native %t, N is defined ahead of the library (error %v)", native, err)
+		}
+	}
+}
+
 func TestKernelFromABinary(t *testing.T) {
 	eachRig(t, func(r rig) { r.expectIDs(Program{Binary: r.precompile(nativeSources[r.info.Driver])}) })
 }

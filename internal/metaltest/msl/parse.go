@@ -44,7 +44,7 @@ func clang(source string, args ...string) (string, error) {
 // library, and returns the two apart.
 func preprocess(prefix, source string) (library, program string, err error) {
 	const boundary = "static_assert(true, \"end of metal_stdlib\");"
-	source = strings.Replace(source, "#include <metal_stdlib>", "", 1)
+	source = strings.ReplaceAll(source, "#include <metal_stdlib>", "")
 	text, err := clang(prefix+header("metal_stdlib")+boundary+"\n#line 1 \"program\"\n"+source, "-E", "-x", "c++", "-undef")
 	library, program, _ = strings.Cut(text, boundary)
 	return library, program, err
