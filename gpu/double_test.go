@@ -62,6 +62,14 @@ func TestDoubleRefusalsAreClearErrors(t *testing.T) {
 	}
 }
 
+func TestDoubleFlushesDenormals(t *testing.T) {
+	r := doubleRig(t)
+	k := r.kernel(Program{Entry: "square", Threads: 1, Source: "KERNEL square(OUT(float, out, 0), PARAMS(float, x, 1)) { out[0] = x * x; }"})
+	q, out := r.queue(), r.buffer(4, true)
+	q.Launch(k, 1, Params(new(float32(1e-20))), out)
+	r.expect(q, out, []int32{0})
+}
+
 func TestDoubleTakesMoreCommandBuffersThanItHasPlaces(t *testing.T) {
 	r := doubleRig(t)
 	q, b := r.queue(), r.buffer(8, true)

@@ -1,6 +1,7 @@
 // Runs a launch on the host. Each thread of a group is a fiber, which runs to its
 // next barrier before the next thread starts. A missing barrier therefore gives a
 // wrong result in at least one of the two orders.
+#include <pmmintrin.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -101,10 +102,14 @@ void run_grid(const KernelEntry &entry, Launch &arguments) {
   launch = &arguments;
   bool reverse = mode("reverse");
   std::vector<Fiber> fibers(launch->threads);
+  // Metal may take denormal operands and results for zeros, even without fast math.
+  unsigned host_rules = _mm_getcsr();
+  _mm_setcsr(host_rules | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
   for (unsigned i = 0; i < launch->groups; i++) {
     launch->group = reverse ? launch->groups - 1 - i : i;
     run_group(fibers, reverse);
   }
+  _mm_setcsr(host_rules);
 }
 
 void host::double_barrier(int line) { yield(line); }

@@ -24,9 +24,9 @@ const asOpenCL = `
 
 // libraryNames are some of the names that Metal's library declares and the
 // stand-in does not. Declaring one again at program scope makes its uses ambiguous.
-const libraryNames = `access address all any array atomic bfloat bias clamp clz component coord cospi cross ctz determinant
-distance divide dot exp10 extract_bits faceforward fast fdim filter fract frexp hadd ilogb insert_bits ldexp length level
-matrix max3 median3 mesh min3 mix modf normalize popcount powr reflect refract reverse_bits rotate rsqrt sampler saturate
+const libraryNames = `access address all any array atomic bfloat bias clamp clz complex component coord cospi cross ctz determinant
+distance divide dot exp10 extract_bits faceforward fast fdim filter fract frexp hadd ilogb imaginary insert_bits ldexp length level
+matrix max3 median3 mesh min3 mix modf normalize popcount powr quad reflect refract reverse_bits rotate rsqrt sampler saturate
 select sign signbit sincos sinpi smoothstep step tanpi transpose uniform vec`
 
 // Lint reports where a program, as Metal would receive it, breaks the language's
