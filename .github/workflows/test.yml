@@ -34,6 +34,7 @@ jobs:
         run: go run ./cmd/spectrum devices --check
       - name: Test, with Metal's validation layer on
         if: ${{ !cancelled() }}
-        run: go test -short ./...
+        # With CI=true the tests insist on OpenCL and the helper programs that .ci/run installs.
+        run: CI=false go test -short ./...
         env:
           MTL_DEBUG_LAYER: "1"
