@@ -112,5 +112,5 @@ func (b Buffer) span(d *Device, align int) (driver.Span, error) {
 
 // Params returns the bytes of a kernel's parameters. T holds only numbers of a
 // fixed size, in the order of the kernel's struct; Go and the kernel languages
-// pad those alike.
+// pad those alike. Vectors such as float2 are aligned differently, so use none.
 func Params[T any](p *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p)) }
