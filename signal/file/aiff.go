@@ -27,7 +27,7 @@ func readAIFF(ctx context.Context, q *request) (signal.Source, error) {
 	}
 	be, codec := binary.BigEndian, "none"
 	if hasAt(head, 8, "AIFC") && len(common) >= 22 {
-		codec = strings.ToLower(string(common[18:22]))
+		codec = strings.ToLower(strings.TrimSpace(string(common[18:22])))
 	}
 	channels, frames, bits := int(be.Uint16(common)), int64(be.Uint32(common[2:])), int(be.Uint16(common[6:]))
 	var ok bool
@@ -73,7 +73,7 @@ func aiffSample(codec string, size int) (pcm.Sample, bool) {
 		"none": {Kind: pcm.Signed, Size: size, Big: true},
 		"twos": {Kind: pcm.Signed, Size: size, Big: true},
 		"sowt": {Kind: pcm.Signed, Size: size},
-		"raw ": {Kind: pcm.Unsigned, Size: size, Big: true},
+		"raw":  {Kind: pcm.Unsigned, Size: size, Big: true},
 		"in24": {Kind: pcm.Signed, Size: 3, Big: true},
 		"in32": {Kind: pcm.Signed, Size: 4, Big: true},
 		"42ni": {Kind: pcm.Signed, Size: 3},

@@ -114,7 +114,7 @@ func (q *request) chooseReader(ctx context.Context) (reader, error) {
 // readerByContent waits for more of a stream until it shows a line of text, or
 // enough for the weaker signatures.
 func (q *request) readerByContent(ctx context.Context, head []byte) (reader, error) {
-	for have := 0; have < len(head) && len(head) < sniffSize && !(table.IsText(head) && bytes.ContainsAny(head, "\r\n")); {
+	for have := 0; have < len(head) && len(head) < sniffSize && (!table.IsText(head) || !bytes.ContainsAny(head, "\r\n")); {
 		var err error
 		have = len(head)
 		if head, err = q.in.Head(ctx, have+1, sniffSize); err != nil {

@@ -184,7 +184,7 @@ func (d *decoded) Frames(ctx context.Context, first int64) (io.ReadCloser, error
 	}
 	frames, err := run.samples.Frames(ctx, first)
 	if err == nil && run.samples.Info().Format != d.Info().Format {
-		err = errors.New("the file changed while it was open")
+		err = input.ErrChanged
 	}
 	if err != nil {
 		return nil, errors.Join(err, run.samples.Close())

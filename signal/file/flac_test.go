@@ -54,7 +54,7 @@ func TestFLAC(t *testing.T) {
 		cut.checkWarning(t, "cut off")
 	}
 	data[len(data)/2] ^= 4
-	refused(t, "x", data, file.Options{}, "damaged near sample")
+	refused(t, "x", data, file.Options{}, "damaged after sample 256")
 }
 
 // The reference encoder's settings between them use every kind of subframe.
@@ -79,7 +79,7 @@ func TestFLACAgainstTheReferenceEncoder(t *testing.T) {
 			code := int64(math.Ldexp(x, c.bits-1))
 			samples, want = append(samples, pack(le, code)[:c.bits/8]...), append(want, math.Ldexp(float64(code), 1-c.bits))
 		}
-		flags := append(c.flags, "-sc", "--force-raw-format", "--endian=little", "--sign=signed", "--sample-rate=12345",
+		flags := append(slices.Clone(c.flags), "-sc", "--force-raw-format", "--endian=little", "--sign=signed", "--sample-rate=12345",
 			"--bps="+strconv.Itoa(c.bits), "--channels="+strconv.Itoa(c.channels), "-")
 		t.Run(strings.Join(c.flags, " "), func(t *testing.T) {
 			cmd := exec.Command("flac", flags...)

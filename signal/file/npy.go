@@ -94,7 +94,7 @@ func npyType(field string) (rawType, error) {
 	}
 	name, _, _ := strings.Cut(strings.TrimPrefix(field, "'"), "'")
 	var t rawType
-	if code := strings.TrimLeft(name, "<>|="); code != "" && strings.Contains("iufcb", code[:1]) {
+	if code := strings.TrimLeft(name, "<>|="); strings.IndexAny(code, "iufcb") == 0 {
 		size, _ := strconv.Atoi(code[1:])
 		t.sample = pcm.Sample{Kind: pcm.Kind(code[0]), Size: size, Big: name[0] == '>'}
 		switch code[0] {

@@ -135,8 +135,11 @@ func (f *frameReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := f.r.Read(p)
-	if err != nil && err != io.EOF && f.ctx.Err() == nil {
-		err = named(f.name, err)
+	switch {
+	case err == nil || err == io.EOF: //nolint:errorlint // a reader ends with io.EOF itself
+		return n, err
+	case f.ctx.Err() != nil: // Ctrl-C reaches ffmpeg too, which then fails
+		return n, f.ctx.Err()
 	}
-	return n, err
+	return n, named(f.name, err)
 }

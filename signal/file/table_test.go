@@ -151,7 +151,7 @@ func TestDates(t *testing.T) {
 		"2006-01-02 15:04:05": 30 * time.Minute, time.RFC3339Nano: time.Second / 4, "2006-01-02T15:04:05.000-0700": time.Second,
 		"02/01/2006": day, "1/2/06 3:04 PM": time.Hour, "02.01.2006 15:04": time.Hour, "2 Jan 2006": 7 * day, "\"Jan 2, 2006\"": day,
 		"20060102": day, "20060102T150405": time.Minute, "15:04:05.000": time.Second / 2, "Mon, 02 Jan 2006 15:04:05 MST": time.Hour,
-		"2006/01/02;15:04:05,000": time.Second,
+		"2006/01/02;15:04:05,000": time.Second, "2006-01-02 03:04:05 PM": time.Hour, `"2006-01-02 15.04.05"`: time.Second,
 	} {
 		t.Run(layout, func(t *testing.T) {
 			heading := "Date" + strings.Repeat(";Time", strings.Count(layout, ";"))

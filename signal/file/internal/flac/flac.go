@@ -26,7 +26,6 @@ var ErrNotFLAC = errors.New("this is not a FLAC file")
 // streamInfo is what every frame of a stream has in common.
 type streamInfo struct {
 	rate, channels, bits int
-	maxBlock             int
 }
 
 // sampleSize returns the bytes of one decoded sample.
@@ -80,7 +79,6 @@ func Open(ctx context.Context, in *input.Input) (signal.Source, error) {
 	packed := binary.BigEndian.Uint64(head[18:])
 	s := &source{in: in, total: int64(packed & (1<<36 - 1)), streamInfo: streamInfo{
 		rate: int(packed >> 44), channels: int(packed>>41&7) + 1, bits: int(packed>>36&31) + 1,
-		maxBlock: int(binary.BigEndian.Uint16(head[10:])),
 	}}
 	if s.audio, err = skipMetadata(ctx, in, start+4); err != nil {
 		return nil, err

@@ -19,9 +19,19 @@ const (
 // A header describes one frame.
 type header struct {
 	length   int   // in bytes
-	first    int64 // the number of its first sample
+	number   int64 // of the frame, or of its first sample if frames vary in size
 	samples  int
 	channels byte // how they are coded
+}
+
+// position returns the number of the frame's first sample, if next is the frame
+// after it. Which way frames are numbered is taken from the two, because old
+// encoders did not set the bit that says so.
+func (h header) position(next header) (int64, bool) {
+	if next.number == h.number+1 {
+		return h.number * int64(h.samples), true
+	}
+	return h.number, next.number == h.number+int64(h.samples)
 }
 
 // parseHeader reads the header at the start of data, if there is one that suits the stream.
@@ -40,9 +50,9 @@ func (s streamInfo) parseHeader(data []byte) (header, bool) {
 	if ones == 1 || ones == 8 {
 		return h, false
 	}
-	h.first, h.length = int64(b[4]&(0x7f>>ones)), 4+max(ones, 1)
+	h.number, h.length = int64(b[4]&(0x7f>>ones)), 4+max(ones, 1)
 	for _, c := range b[5:h.length] {
-		h.first = h.first<<6 | int64(c&0x3f)
+		h.number = h.number<<6 | int64(c&0x3f)
 	}
 	extra := func(size int) int {
 		x := 0
@@ -70,10 +80,6 @@ func (s streamInfo) parseHeader(data []byte) (header, bool) {
 		rate = extra(2)
 	case 14:
 		rate = 10 * extra(2)
-	}
-	// Unless the block size varies, the number counts frames.
-	if b[1]&1 == 0 {
-		h.first *= int64(max(s.maxBlock, h.samples))
 	}
 	h.length++
 	return h, h.samples > 0 && rate == s.rate && h.length <= len(data) && crc8(b[:h.length]) == 0

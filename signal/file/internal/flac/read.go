@@ -89,13 +89,13 @@ func (c *cutter) findNext(b *batch, current frame) (frame, error) {
 	strays := 0 // headers with another number, which sample data imitates about once in a gigabyte
 	for from := current.start + current.length; ; {
 		h, i := c.findHeader(b.data, from)
-		switch {
-		case i >= 0 && h.first == current.first+int64(current.samples):
+		switch _, follows := current.position(h); {
+		case i >= 0 && follows:
 			return frame{header: h, start: i}, nil
 		case i >= 0 && strays < 2:
 			from, strays = i+1, strays+1
 		case i >= 0:
-			return frame{}, damaged(current.first)
+			return frame{}, errDamaged
 		case c.ended || len(b.data)-current.start > maxFrame:
 			b.last = true
 			return frame{}, nil
@@ -111,7 +111,7 @@ func (c *cutter) findNext(b *batch, current frame) (frame, error) {
 }
 
 func damaged(sample int64) error {
-	return fmt.Errorf("the FLAC file is damaged near sample %d: --format ffmpeg reads what is left of it", sample)
+	return fmt.Errorf("the FLAC file is damaged after sample %d: --format ffmpeg reads what is left of it", sample)
 }
 
 func (s streamInfo) decodeBatch(b *batch) {
@@ -120,7 +120,7 @@ func (s streamInfo) decodeBatch(b *batch) {
 		have, size := len(b.samples), f.samples*s.frameSize()
 		b.samples = slices.Grow(b.samples, size)
 		if err := b.decoder.decode(b.samples[have:have+size], b.data[f.start:f.end], f.header, s); err != nil {
-			if b.err = damaged(f.first); errors.Is(err, errCutOff) && b.last && i == len(b.frames)-1 {
+			if b.err = errDamaged; errors.Is(err, errCutOff) && b.last && i == len(b.frames)-1 {
 				b.err = errCutOff
 			}
 			return
@@ -146,15 +146,17 @@ func (s *source) Frames(ctx context.Context, first int64) (io.ReadCloser, error)
 		b, err := batches.Next()
 		if errors.Is(err, io.EOF) {
 			s.Ended(position)
+		} else if errors.Is(err, errDamaged) {
+			err = damaged(position)
 		}
 		if err != nil {
 			return nil, err
 		}
 		position += int64(len(b.samples) / s.frameSize())
-		if !errors.Is(b.err, errCutOff) {
-			return b.samples, b.err
+		if errors.Is(b.err, errDamaged) {
+			return b.samples, damaged(position)
 		}
-		if s.total == 0 {
+		if b.err != nil && s.total == 0 {
 			s.Warn("cut", "the file is cut off inside its last frame, which is left out")
 		}
 		return b.samples, nil
@@ -187,8 +189,8 @@ func (s *source) probe(ctx context.Context, offset int64) (first, at int64, err 
 	data, err := s.in.Peek(ctx, offset, readSize)
 	for h, i := s.findHeader(data, 0); i >= 0; {
 		next, j := s.findHeader(data, i+1)
-		if j >= 0 && next.first == h.first+int64(h.samples) {
-			return h.first, offset + int64(i), err
+		if first, follows := h.position(next); j >= 0 && follows {
+			return first, offset + int64(i), err
 		}
 		h, i = next, j
 	}

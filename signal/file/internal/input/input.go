@@ -15,6 +15,9 @@ import (
 // MaxChannels is the most channels that any reader accepts.
 const MaxChannels = 4096
 
+// ErrChanged says that a file no longer holds what it did when it was opened.
+var ErrChanged = errors.New("the file changed while it was open")
+
 // maxSpool bounds the temporary copy of a stream.
 const maxSpool = 16 << 30
 

@@ -31,7 +31,7 @@ func (f parallel) ReadAt(p []byte, offset int64) (int, error) {
 		}
 	}
 	var group sync.WaitGroup
-	for range min(pieces, mostCores, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(pieces, mostCores, runtime.GOMAXPROCS(0), runtime.NumCPU()) - 1 {
 		group.Go(work)
 	}
 	work()

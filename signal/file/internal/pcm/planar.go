@@ -2,9 +2,10 @@ package pcm
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"io"
 
+	"github.com/spectrum/spectrum/signal/file/internal/input"
 	"github.com/spectrum/spectrum/signal/file/internal/ordered"
 )
 
@@ -21,10 +22,10 @@ func (s *source) interleave(ctx context.Context, first int64) io.Reader {
 		}
 		for c := range channels {
 			offset := s.layout.Offset + (int64(c)*total+first)*int64(size)
-			if _, err := io.ReadFull(s.in.From(ctx, offset), plane[:n*size]); err == io.EOF {
-				return nil, io.ErrUnexpectedEOF
+			if _, err := io.ReadFull(s.in.From(ctx, offset), plane[:n*size]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+				return nil, input.ErrChanged
 			} else if err != nil {
-				return nil, fmt.Errorf("channel %d: %w", c+1, err)
+				return nil, err
 			}
 			Scatter(frames[c*size:], frameSize, plane, size, size, n)
 		}

@@ -30,6 +30,9 @@ func direction(values []float64) int {
 	return 0
 }
 
+// distinct counts the values that differ from the one before.
+func distinct(values []float64) int { return len(slices.Compact(slices.Clone(values))) }
+
 // mostlyRising allows for a few stamps out of order, which are reported later.
 func mostlyRising(values []float64) bool {
 	up, down := 0, 0
@@ -82,7 +85,7 @@ func (c *column) timeScore() int {
 	short := among(timeNames, name) || hasWord(c.name, "t") && c.statedUnit() > 0 || c.name == "s"
 	ordered := mostlyRising(c.head) || direction(c.head) != 0
 	switch {
-	case c.name == "T" && c.unit == "" && !(direction(c.head) > 0 && len(slices.Compact(slices.Clone(c.head))) == len(c.head)):
+	case c.name == "T" && c.unit == "" && (direction(c.head) <= 0 || distinct(c.head) < len(c.head)):
 		return 0 // a temperature
 	case ordered && (named || short) && c.statedUnit() > 0:
 		return 4
@@ -245,7 +248,7 @@ func (l *layout) guessAxis(rate float64, h hints) {
 // guessUnnamedAxis looks at a first column whose heading does not say that it is time.
 func (l *layout) guessUnnamedAxis(j int, rate float64) {
 	c := &l.columns[j]
-	rising := len(c.head) > 2 && direction(c.head) > 0 && 10*len(slices.Compact(slices.Clone(c.head))) >= 9*len(c.head)
+	rising := len(c.head) > 2 && direction(c.head) > 0 && 10*distinct(c.head) >= 9*len(c.head)
 	anonymous := c.name == "" || c.name == "0" || strings.EqualFold(c.name, "x")
 	if rising && rate > 0 { // the rest will not be checked, and a slow wave also starts by rising
 		steps := (c.head[len(c.head)-1] - c.head[0]) * rate / float64(len(c.head)-1)

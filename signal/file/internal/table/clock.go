@@ -136,17 +136,8 @@ func (a *axis) studyStamps(l *layout, body []row, orderKnown bool) {
 			}
 			continue
 		}
-		var valid [2]int // stamps that read with the month first, and with the day first
-		var example stamp
-		for _, r := range body {
-			for order := range valid {
-				if s, ok := parseStamp(r.cell(p.column), order == 1); ok {
-					valid[order]++
-					hasFraction = hasFraction || s.fraction != 0
-					example = stamp{hasDate: s.hasDate, hasClock: s.hasClock || example.hasClock, ambiguous: s.ambiguous}
-				}
-			}
-		}
+		example, valid := surveyStamps(body, p.column)
+		hasFraction = hasFraction || example.fraction != 0
 		if example.hasDate && hasDate || example.hasClock && hasClock {
 			l.columns[p.column].role = ignored
 			continue
@@ -167,4 +158,19 @@ func (a *axis) studyStamps(l *layout, body []row, orderKnown bool) {
 		l.infer("time is %s, as %s", l.describe(p.column), form)
 	}
 	a.parts, a.calendar, a.wraps = kept, hasDate, !hasDate
+}
+
+// surveyStamps returns a stamp with every feature of a column's, and how many of
+// them read with the month first and with the day first.
+func surveyStamps(body []row, column int) (example stamp, valid [2]int) {
+	for _, r := range body {
+		for order := range valid {
+			if s, ok := parseStamp(r.cell(column), order == 1); ok {
+				valid[order]++
+				s.fraction, s.hasClock = max(s.fraction, example.fraction), s.hasClock || example.hasClock
+				example = s
+			}
+		}
+	}
+	return example, valid
 }

@@ -82,7 +82,7 @@ func (r *rowReader) next() ([]byte, error) {
 		b, err := r.blocks.Next()
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil, errChanged
+			return nil, input.ErrChanged
 		case err != nil:
 			return nil, err
 		case b.bad.found && r.row+int64(b.bad.row) < r.table.rows:

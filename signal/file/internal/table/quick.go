@@ -14,7 +14,7 @@ const (
 	readTime
 	skimNumber // a number whose value is not wanted
 	readStamp
-	passOver    // any text without quotes
+	passOver    // any text
 	expectEmpty // a dormant column
 )
 
@@ -40,7 +40,7 @@ func (p pass) quickParser() *quickParser {
 	q := &quickParser{pass: p}
 	for _, c := range p.columns {
 		s := step{action: skimNumber, mark: c.mark, slot: c.slot}
-		if s.mark == p.separator { // such numbers are quoted
+		if s.mark == p.separator { // only between quotes is it a decimal mark
 			s.mark = noSeparator
 		}
 		switch {
@@ -103,10 +103,12 @@ func (q *quickParser) row(frame []float64, text []byte, i int) (t float64, end i
 			i++
 		}
 		var d decimal
-		switch s.action {
-		case readSample, readTime:
+		switch {
+		case text[i] == '"':
+			d, t, i = q.quoted(k, text, i+1, t)
+		case s.action <= readTime:
 			d, i = scanDecimal(text, i, s.mark)
-		case skimNumber:
+		case s.action == skimNumber:
 			i = skim(text, i, s.mark)
 		default:
 			t, i = q.other(s.action, text, i, t)
@@ -157,24 +159,48 @@ func skim(text []byte, i int, mark byte) int {
 	return i
 }
 
-// other steps over a cell that is not a number. It returns the row's time, which
-// a stamp changes, and the cell's end or -1.
+// other steps over a cell that is not a number. It returns the row's time and
+// the cell's end, or -1.
 func (q *quickParser) other(a action, text []byte, i int, t float64) (float64, int) {
 	start := i
-	if c := text[i]; c == '"' || c == '#' || c == '%' || c == '/' {
+	if c := text[i]; c == '#' || c == '%' || c == '/' {
 		return 0, -1
 	}
-	for !endsCell(text[i], q.separator) {
+	for separator := q.separator; !endsCell(text[i], separator); {
 		i++
 	}
-	switch cell := text[start:i]; {
-	case a == readStamp:
-		if s, ok := parseStamp(cell, q.axis.dayFirst); ok {
-			return s.since(q.axis.origin), i
-		}
-		return 0, -1
-	case len(cell) > 0 && (a == expectEmpty || !isDigit(text[i-1]) && q.preambleKeys[string(cell)]):
-		return 0, -1
+	if t, ok := q.accept(a, text[start:i], t); ok {
+		return t, i
 	}
-	return t, i
+	return 0, -1
+}
+
+// quoted reads the cell of step k, whose opening quote is before text[i].
+func (q *quickParser) quoted(k int, text []byte, i int, t float64) (d decimal, _ float64, end int) {
+	ok := true
+	if a := q.steps[k].action; a <= skimNumber {
+		d, end = scanDecimal(text, i, q.columns[k].mark)
+	} else {
+		for end = i; text[end] != '"' && !isLineEnd(text[end]); {
+			end++
+		}
+		t, ok = q.accept(a, text[i:end], t)
+	}
+	if !ok || end < 0 || text[end] != '"' {
+		return d, 0, -1
+	}
+	return d, t, end + 1
+}
+
+// accept reports whether a cell is what its column usually holds. It returns the
+// row's time, which a stamp changes.
+func (q *quickParser) accept(a action, cell []byte, t float64) (float64, bool) {
+	switch {
+	case a != readStamp:
+		return t, len(cell) == 0 || a == passOver && (isDigit(cell[len(cell)-1]) || !q.preambleKeys[string(cell)])
+	case !q.stamps && countDigits(cell) > 0: // an earlier pass has checked it
+		return t, true
+	}
+	s, ok := parseStamp(cell, q.axis.dayFirst)
+	return s.since(q.axis.origin), ok
 }

@@ -31,7 +31,14 @@ type stampScanner struct {
 // 20240301T120000, times such as 13:05, 1:05:09.25 PM and 05:09.2 with or
 // without a zone, and any date followed by any time.
 func parseStamp(cell []byte, dayFirst bool) (stamp, bool) {
-	s := stampScanner{rest: bytes.Trim(cell, "[]'"), dayFirst: dayFirst}
+	s := stampScanner{rest: cell, dayFirst: dayFirst}
+	if s.iso() {
+		s.readFraction()
+		if s.zone() && cell[len(cell)-1] != 'M' { // which leaves AM and PM to the general reading
+			return s.stamp, true
+		}
+	}
+	s = stampScanner{rest: bytes.Trim(cell, "[]'"), dayFirst: dayFirst}
 	if n := countDigits(s.rest); n == 0 || n == len(s.rest) || s.rest[n] != ':' {
 		if !s.date() {
 			return stamp{}, false
@@ -42,6 +49,25 @@ func parseStamp(cell []byte, dayFirst bool) (stamp, bool) {
 	}
 	ok := s.clock() && s.zone()
 	return s.stamp, ok
+}
+
+// iso is a short cut through the commonest date and time.
+func (s *stampScanner) iso() bool {
+	const form = "0000-00-00T00:00:00"
+	b := s.rest
+	if len(b) < len(form) || b[4] != '-' || b[7] != '-' || b[10] != 'T' && b[10] != ' ' || b[13] != ':' || b[16] != ':' {
+		return false
+	}
+	var pairs [7]int
+	for k, i := range [...]int{0, 2, 5, 8, 11, 14, 17} {
+		if !isDigit(b[i]) || !isDigit(b[i+1]) {
+			return false
+		}
+		pairs[k] = int(b[i]-'0')*10 + int(b[i+1]-'0')
+	}
+	s.whole, s.hasDate = civil(100*pairs[0]+pairs[1], pairs[2], pairs[3])
+	s.whole, s.hasClock, s.rest = s.whole+int64(pairs[4]*3600+pairs[5]*60+pairs[6]), true, b[len(form):]
+	return s.hasDate && pairs[5] <= 60 && pairs[6] <= 60
 }
 
 func (s *stampScanner) accept(set string) bool {
@@ -172,17 +198,15 @@ func (s *stampScanner) clock() bool {
 			fields[n], _ = s.number(2)
 		}
 	} else {
-		if s.hasDate {
-			joint = ":.-"
+		if s.hasDate && count < len(s.rest) && s.rest[count] != ':' {
+			joint = ".-"
 		}
 		for more := true; more; more = n < 3 && s.accept(joint) {
 			var digits int
 			if fields[n], digits = s.number(6); digits == 0 || n > 0 && fields[n] > 60 {
 				return false
 			}
-			if n++; n == 2 && !s.hasDate {
-				joint = ":"
-			}
+			n++
 		}
 	}
 	if n < 2 {

@@ -10,7 +10,6 @@ package table
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,8 +25,6 @@ type Options struct {
 	TimeColumn string
 	Progress   func(done, total int64)
 }
-
-var errChanged = errors.New("the file changed while it was open")
 
 // A table is a file that is being opened.
 type table struct {

@@ -70,7 +70,8 @@ func (c *cutter) next(buffer []byte) ([]byte, int64, error) {
 		_, c.err = io.CopyN(io.Discard, c.r, c.skip)
 		c.skip = 0
 	}
-	text, end := append(buffer[:0], c.rest...), 0
+	text, end := buffer[:0], 0
+	text = append(text, c.rest...)
 	for searched := len(text); end == 0 && c.err == nil; searched = len(text) {
 		if len(text) > maxLine {
 			return nil, 0, errLongLine
@@ -85,7 +86,8 @@ func (c *cutter) next(buffer []byte) ([]byte, int64, error) {
 		end = len(text)
 	}
 	offset := c.offset
-	c.offset, c.rest, text = offset+int64(end), append(c.rest[:0], text[end:]...), text[:end]
+	c.rest = append(c.rest[:0], text[end:]...)
+	c.offset, text = offset+int64(end), text[:end]
 	if !isLineEnd(text[end-1]) {
 		text = append(text, '\n')
 	}
@@ -145,10 +147,8 @@ func (t text) head(ctx context.Context) (head []byte, whole bool, err error) {
 		} else if err != nil {
 			return nil, false, err
 		}
-		// Keep offsets true where a CR LF was cut in two.
-		if head = append(head, block...); c.afterCR && len(c.rest) == 0 && c.err == nil {
-			c.afterCR = false
-		}
+		// The head keeps the LF of a CR LF that was cut in two, so that its offsets are true.
+		head, c.afterCR = append(head, block...), false
 		lines += max(bytes.Count(block, []byte("\n")), bytes.Count(block, []byte("\r")))
 	}
 	return head, false, nil

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/spectrum/spectrum/signal/file/internal/input"
 )
 
 // maxUneven is the most rows whose separate times are held in memory.
-const maxUneven = 1 << 27
+const maxUneven = 1 << 26
 
 // A timing is when a table's rows were sampled.
 type timing struct {
@@ -119,7 +121,7 @@ func (t *table) loadStamps(ctx context.Context, s *survey) error {
 		return nil
 	})
 	if err == nil && int64(len(s.stamps)) < s.solid {
-		err = errChanged
+		err = input.ErrChanged
 	}
 	return err
 }
