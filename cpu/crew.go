@@ -1,24 +1,29 @@
 package cpu
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
 // A crew shares numbered tasks among a fixed number of workers. Running it
 // allocates nothing. It runs one job at a time.
-//
-// Each worker has a run of consecutive tasks, and helps with the others' when that
-// is done. Neighbouring tasks touch neighbouring memory, which two cores would
-// prefetch away from each other.
 type crew struct {
-	task    func(worker, i int)
-	shares  []share
+	stages  [2]stage
 	helpers []func()
 	done    sync.WaitGroup
 }
 
-// A share is the tasks that are left of one worker's run.
+// A stage is a set of tasks. Each worker has a run of consecutive ones, and helps
+// with the others' when that is done: neighbouring tasks touch neighbouring memory,
+// which two cores would prefetch away from each other.
+type stage struct {
+	task   func(worker, i int)
+	shares []share
+	left   atomic.Int64 // tasks that have not finished
+}
+
+// A share is what is left of one worker's run.
 type share struct {
 	next atomic.Int64
 	end  int
@@ -26,7 +31,10 @@ type share struct {
 }
 
 func newCrew(workers int) *crew {
-	c := &crew{shares: make([]share, max(1, workers))}
+	c := &crew{}
+	for i := range c.stages {
+		c.stages[i].shares = make([]share, max(1, workers))
+	}
 	for worker := 1; worker < workers; worker++ {
 		c.helpers = append(c.helpers, func() {
 			c.work(worker)
@@ -37,13 +45,14 @@ func newCrew(workers int) *crew {
 }
 
 // run calls task for each i below tasks, and waits. The caller is worker 0.
-func (c *crew) run(tasks int, task func(worker, i int)) {
-	workers := max(1, min(cap(c.shares), tasks))
-	c.task, c.shares = task, c.shares[:workers]
-	for i := range c.shares {
-		c.shares[i].next.Store(int64(tasks * i / workers))
-		c.shares[i].end = tasks * (i + 1) / workers
-	}
+func (c *crew) run(tasks int, task func(worker, i int)) { c.runStages(0, nil, tasks, task) }
+
+// runStages is two runs, one after the other. Between them the workers stay awake,
+// for at most the length of a task, since waking one can take longer.
+func (c *crew) runStages(firstTasks int, first func(worker, i int), tasks int, second func(worker, i int)) {
+	workers := max(1, min(1+len(c.helpers), max(firstTasks, tasks)))
+	c.stages[0].deal(workers, firstTasks, first)
+	c.stages[1].deal(workers, tasks, second)
 	for _, helper := range c.helpers[:workers-1] {
 		c.done.Add(1)
 		go helper()
@@ -53,12 +62,32 @@ func (c *crew) run(tasks int, task func(worker, i int)) {
 }
 
 func (c *crew) work(worker int) {
-	for turn := range c.shares {
-		s := &c.shares[(worker+turn)%len(c.shares)]
-		for i := int(s.next.Add(1)); i <= s.end; i = int(s.next.Add(1)) {
-			c.task(worker, i-1)
+	c.stages[0].work(worker)
+	for c.stages[0].left.Load() > 0 {
+		runtime.Gosched()
+	}
+	c.stages[1].work(worker)
+}
+
+func (s *stage) deal(workers, tasks int, task func(worker, i int)) {
+	s.task, s.shares = task, s.shares[:min(workers, tasks)]
+	s.left.Store(int64(tasks))
+	for i := range s.shares {
+		s.shares[i].next.Store(int64(tasks * i / len(s.shares)))
+		s.shares[i].end = tasks * (i + 1) / len(s.shares)
+	}
+}
+
+func (s *stage) work(worker int) {
+	done := 0
+	for turn := range s.shares {
+		share := &s.shares[(worker+turn)%len(s.shares)]
+		for i := int(share.next.Add(1)); i <= share.end; i = int(share.next.Add(1)) {
+			s.task(worker, i-1)
+			done++
 		}
 	}
+	s.left.Add(int64(-done))
 }
 
 // parallel calls task for each i below tasks, on up to workers goroutines, and waits.

@@ -86,6 +86,10 @@ func turnTwiddles[F kernel.Float](tools *toolkit[F], w *roots, starts []int, row
 	return table
 }
 
+// bypassBytes is the least work buffer that is written past the caches. Its lines
+// would first be fetched from memory, or from the core that last read them.
+const bypassBytes = 6 << 20
+
 func (m *matrix[F]) planColumns() {
 	s, number, radix := &m.down, m.numberBytes(), m.columns[0]
 	legBytes := m.height / radix * m.width * number
@@ -98,6 +102,9 @@ func (m *matrix[F]) planColumns() {
 	s.inner = inner.passes
 
 	m.turn, places = pass{kernel: m.tools.fft.Turn}, s.outputs(len(m.columns))
+	if m.tools.fft.StreamTurn != nil && m.height*m.width*number >= bypassBytes {
+		m.turn.kernel = m.tools.fft.StreamTurn
+	}
 	for g, start := range m.across.starts {
 		m.turn.add(g*m.groupBytes, places[start], 0)
 	}
@@ -195,12 +202,13 @@ func (m *matrix[F]) sweepRows(b int, dst, work, local unsafe.Pointer) {
 	edge.run(unsafe.Add(dst, s.starts[first]*m.numberBytes()), local, twiddles)
 }
 
-// threadBytes is the least data that repays waking another thread.
-const threadBytes = 256 << 10
+// sweepBytes is the least part of a transform that repays another thread, half of
+// whose data must cross between cores.
+const sweepBytes = 768 << 10
 
 func (m *matrix[F]) newRunner(threads int) runner {
 	work := pointer(aligned[F](len(m.across.starts) * m.groupBytes / sizeOf[F]()))
-	threads = max(1, min(threads, m.height*m.width*m.numberBytes()/threadBytes))
+	threads = max(1, min(threads, m.height*m.width*m.numberBytes()/sweepBytes))
 	locals := make([]unsafe.Pointer, threads)
 	for i := range locals {
 		locals[i] = pointer(aligned[F](m.batch * max(m.down.size, m.across.size) / sizeOf[F]()))
@@ -233,8 +241,7 @@ func (m *matrix[F]) newRunner(threads int) runner {
 	}
 	return func(dst, src unsafe.Pointer) {
 		to, from = dst, src
-		crew.run(columns, down)
-		crew.run(rows, across)
+		crew.runStages(columns, down, rows, across)
 		to, from = nil, nil
 	}
 }

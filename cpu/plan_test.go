@@ -18,7 +18,7 @@ func testLengths() []int {
 	lengths, every := []int{128, 243, 256, 257, 512, 625, 1000, 1001, 1009, 1024, 2039, 2431, 4096, 173 * 16, 179 * 4}, 70
 	if !testing.Short() {
 		every = 330
-		lengths = append(lengths, 2048, 8192, 10007, 16807, 173*173, 1<<15, 44100, 48000, 65537, 1<<17, 1<<18, 3*3*3*5*7*11*13)
+		lengths = append(lengths, 2048, 8192, 10007, 16807, 173*173, 1<<15, 44100, 48000, 65537, 1<<17, 3<<17, 3*3*3*5*7*11*13)
 	}
 	for n := range every {
 		lengths = append(lengths, n+1)

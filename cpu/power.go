@@ -100,7 +100,7 @@ func powerWorkers(job signal.PowerJob, threads int) int {
 		perBin += 32
 	}
 	workers := min(threads, powerBytes/(perBin*job.Bins()+(len(job.Window)+longRun*job.Hop)*job.Format.FrameSize()))
-	if job.Frames > 0 && job.Size*8 >= threadBytes {
+	if job.Frames > 0 && 8*job.Size >= 2*sweepBytes {
 		workers = int(min(int64(workers), (job.Frames-int64(len(job.Window)))/int64(job.Hop)+1))
 	}
 	return max(1, workers)

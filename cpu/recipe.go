@@ -151,8 +151,6 @@ func batchSize(height, width, lanes, cellBytes int) int {
 		return max(1, cacheLine/cellBytes)
 	case bytes <= 3<<20:
 		return 128 / cellBytes
-	case bytes <= 24<<20:
-		return 512 / cellBytes
 	}
 	return 1024 / cellBytes
 }

@@ -60,6 +60,9 @@ func (r *runners) wrongLengths(d direction, dst, src int, each string) string {
 		dst, src, r.shapes[1-d].length, r.shapes[d].length, each)
 }
 
+// threadBytes is the least batch that repays waking another thread.
+const threadBytes = 256 << 10
+
 // soloBytes is the size above which threads share each signal of a batch, instead
 // of each needing buffers of that size.
 const soloBytes = 2 << 20

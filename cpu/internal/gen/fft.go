@@ -11,14 +11,22 @@ type form struct{ unzip, twiddle, zip bool }
 
 func fftFamily() ir.Family {
 	funcs := []ir.Func{
-		{Name: "Turn", Doc: "twiddles Lanes cells, all but the first, by cells and transposes them.", Describe: turn},
+		{
+			Name: "Turn", Doc: "twiddles Lanes cells, all but the first, by cells and transposes them.",
+			Describe: func(k *ir.Kernel) { turn(k, arithmetic.storeTransposed) },
+		},
+		{
+			Name: "StreamTurn", Doc: "is Turn that writes past the caches, to aligned memory.", Only: ir.Target.X86,
+			Describe: func(k *ir.Kernel) { turn(k, arithmetic.streamTransposed) },
+		},
 		{Name: "Prime", Doc: primeDoc, Describe: primePass},
 	}
 	passes := func(name, doc string, f form, radices ...int) {
 		for _, r := range radices {
 			funcs = append(funcs, ir.Func{
 				Name: name, Doc: doc, Index: r, Describe: func(k *ir.Kernel) { radixPass(k, f, r) },
-				Only: func(t ir.Target) bool { return t.ISA != ir.Go || r <= 8 },
+				// Plain Go has too few registers for the large radices, and runs no strips.
+				Only: func(t ir.Target) bool { return t.ISA != ir.Go || r <= 8 && (f.unzip || f.twiddle || r == 1) },
 			})
 		}
 	}

@@ -10,29 +10,43 @@ func (k arithmetic) twiddled(q int, x cell, twiddles *ir.Int) cell {
 	return k.mul(x, k.load(twiddles.At(2*k.Lanes*(q-1))))
 }
 
-// storeTransposed writes the columns of a square as cells. Lanes are
-// in unzipped order before and after.
-func (k arithmetic) storeTransposed(dst func(column int) ir.Addr, rows []cell) {
-	order := k.Order()
-	var parts [2][]*ir.Vec
-	for _, row := range order {
-		parts[0], parts[1] = append(parts[0], rows[row].re), append(parts[1], rows[row].im)
+// planes returns the real and the imaginary parts of a square's rows, ordered so that
+// lanes are in unzipped order after transposing, as they were before.
+func (k arithmetic) planes(rows []cell) (re, im []*ir.Vec) {
+	for _, row := range k.Order() {
+		re, im = append(re, rows[row].re), append(im, rows[row].im)
 	}
-	for i, part := range parts {
-		for lane, column := range k.Transpose(part) {
-			k.Store(dst(order[lane]).Plus(i*k.Lanes), column)
+	return re, im
+}
+
+// storeTransposed writes the columns of a square as cells.
+func (k arithmetic) storeTransposed(dst func(column int) ir.Addr, rows []cell) {
+	re, im := k.planes(rows)
+	for i, plane := range [][]*ir.Vec{re, im} {
+		for lane, column := range k.Transpose(plane) {
+			k.Store(dst(k.Order()[lane]).Plus(i*k.Lanes), column)
 		}
 	}
 }
 
-func turn(k *ir.Kernel) {
+// streamTransposed does so past the caches, which needs each line written at once.
+func (k arithmetic) streamTransposed(dst func(column int) ir.Addr, rows []cell) {
+	re, im := k.planes(rows)
+	re, im = k.Transpose(re), k.Transpose(im)
+	for lane, column := range k.Order() {
+		k.Stream(dst(column), re[lane])
+		k.Stream(dst(column).Plus(k.Lanes), im[lane])
+	}
+}
+
+func turn(k *ir.Kernel, write func(k arithmetic, dst func(column int) ir.Addr, rows []cell)) {
 	p := newPass(k)
 	p.eachStep(func(dst, src func(int) ir.Addr, twiddles *ir.Int) {
 		rows := make([]cell, k.Lanes)
 		for q := range rows {
 			rows[q] = p.twiddled(q, p.load(src(0).Plus(2*k.Lanes*q)), twiddles)
 		}
-		p.storeTransposed(func(column int) ir.Addr { return dst(0).Plus(2 * k.Lanes * column) }, rows)
+		write(p.arithmetic, func(column int) ir.Addr { return dst(0).Plus(2 * k.Lanes * column) }, rows)
 	})
 }
 

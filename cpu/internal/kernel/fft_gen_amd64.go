@@ -9,6 +9,7 @@ import "unsafe"
 func (s *FFT[F]) native(isa ISA) {
 	if s, ok := any(s).(*FFT[float32]); ok && isa == AVX2 {
 		s.Turn = fftTurnAVX2F32
+		s.StreamTurn = fftStreamTurnAVX2F32
 		s.Prime = fftPrimeAVX2F32
 		s.First[1] = fftFirst1AVX2F32
 		s.First[3] = fftFirst3AVX2F32
@@ -59,6 +60,7 @@ func (s *FFT[F]) native(isa ISA) {
 	}
 	if s, ok := any(s).(*FFT[float64]); ok && isa == AVX2 {
 		s.Turn = fftTurnAVX2F64
+		s.StreamTurn = fftStreamTurnAVX2F64
 		s.Prime = fftPrimeAVX2F64
 		s.First[1] = fftFirst1AVX2F64
 		s.First[3] = fftFirst3AVX2F64
@@ -109,6 +111,7 @@ func (s *FFT[F]) native(isa ISA) {
 	}
 	if s, ok := any(s).(*FFT[float32]); ok && isa == AVX512 {
 		s.Turn = fftTurnAVX512F32
+		s.StreamTurn = fftStreamTurnAVX512F32
 		s.Prime = fftPrimeAVX512F32
 		s.First[1] = fftFirst1AVX512F32
 		s.First[3] = fftFirst3AVX512F32
@@ -156,6 +159,7 @@ func (s *FFT[F]) native(isa ISA) {
 	}
 	if s, ok := any(s).(*FFT[float64]); ok && isa == AVX512 {
 		s.Turn = fftTurnAVX512F64
+		s.StreamTurn = fftStreamTurnAVX512F64
 		s.Prime = fftPrimeAVX512F64
 		s.First[1] = fftFirst1AVX512F64
 		s.First[3] = fftFirst3AVX512F64
@@ -206,6 +210,8 @@ func (s *FFT[F]) native(isa ISA) {
 
 func fftTurnAVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftTurnAVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftStreamTurnAVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftStreamTurnAVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftPrimeAVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int)
 func fftPrimeAVX2F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int)
 func fftFirst1AVX2F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
@@ -302,6 +308,8 @@ func fftDense6AVX2F32(dst, end, src, table unsafe.Pointer, n int)
 func fftDense6AVX2F64(dst, end, src, table unsafe.Pointer, n int)
 func fftTurnAVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftTurnAVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftStreamTurnAVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
+func fftStreamTurnAVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
 func fftPrimeAVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int)
 func fftPrimeAVX512F64(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int, roots, spare unsafe.Pointer, half, rounds int)
 func fftFirst1AVX512F32(steps *Step, count int, dst, src, twiddles unsafe.Pointer, dstStride, srcStride int)
