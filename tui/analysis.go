@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"math/cmplx"
+	"slices"
 
 	"github.com/spectrum/spectrum/internal/label"
 	"github.com/spectrum/spectrum/internal/text"
@@ -88,6 +89,7 @@ func (s subject) layers(ctx context.Context, r *reporter[[]layer], hold bool) ([
 	}
 
 	var done []layer
+	var failures []error
 	for n, p := range passes {
 		src, steps, settings := s.inputs.list[p.input].source, s.steps(), s.settings()
 		settings.Pad = s.pad(src.Info())
@@ -99,16 +101,26 @@ func (s subject) layers(ctx context.Context, r *reporter[[]layer], hold bool) ([
 		}
 		settings.Progress = func(sofar signal.Progress) {
 			sofar.Done, sofar.Total = int64(n)*sofar.Total+sofar.Done, int64(len(passes))*sofar.Total
-			r.report(sofar, func() []layer { return append(done[:n:n], newLayer(sofar.Spectrum(), p.input, p.role)) })
+			r.report(sofar, func() []layer { return append(slices.Clip(done), newLayer(sofar.Spectrum(), p.input, p.role)) })
 		}
 		l, err := s.layer(ctx, src, steps, settings)
 		if err != nil {
-			return nil, s.blame(p.input, err)
+			failures = append(failures, s.blame(p.input, err))
+			continue
 		}
 		l.input, l.role = p.input, p.role
 		done = append(done, l)
 	}
-	return done, nil
+	if len(done) == 0 && failures != nil {
+		return nil, failures[0]
+	}
+	// One of several inputs may have nothing in this stretch or band.
+	for _, l := range done {
+		for _, err := range failures {
+			l.Warnings = append(slices.Clip(l.Warnings), err.Error())
+		}
+	}
+	return done, ctx.Err()
 }
 
 // blame names the input in an error, if there are several.
@@ -156,7 +168,7 @@ func (s subject) rawLayer(ctx context.Context, src signal.Source, steps string) 
 	if err != nil {
 		return layer{}, err
 	}
-	record, err := load(ctx, src, s.time, max(mostRaw/src.Info().Format.Channels, 1))
+	record, err := signal.LoadRange(ctx, src, s.time, max(mostRaw/src.Info().Format.Channels, 1))
 	if err != nil {
 		return layer{}, err
 	}

@@ -229,9 +229,8 @@ func (v *compareView) drawErrors(c plot.Canvas) {
 			readout = slices.Insert(readout, 0, span(fmt.Sprintf(" %.1e", at), c.Theme.Series(v.colour(i))))
 		}
 	}
-	top := math.Pow10(int(math.Ceil(math.Log10(worst))))
-	chart.Y = plot.Log(top*1e-4, top, "")
-	chart.Y.Label = func(e float64) string { return strconv.FormatFloat(e, 'e', 0, 64) }
+	chart.Y = plot.Linear(0, 1.1*worst, "")
+	chart.Y.Label = func(e float64) string { return strconv.FormatFloat(e, 'g', 2, 64) }
 	v.frame = chart.Draw(c.Box("Error by "+strings.TrimSuffix(r.unit, "s"), legend(c, entries...)...))
 	r.drawOverview(c)
 	r.draw(v.frame)
@@ -261,7 +260,7 @@ func (v *compareView) drawSweeps(c plot.Canvas) {
 		return
 	}
 	low, high := plot.Extent(times...)
-	chart.Y = plot.Log(math.Pow10(int(math.Floor(math.Log10(low)))), math.Pow10(int(math.Ceil(math.Log10(high)))), "s")
+	chart.Y = plot.Log(low/2, high*8, "s")
 	verdicts := v.verdicts(c)
 	graph, below := inside.SplitTop(inside.H - min(len(verdicts), max(inside.H-7, 1)))
 	for i, s := range v.sweeps {

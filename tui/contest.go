@@ -64,7 +64,7 @@ func (c *contest) enter(h host, s subject, limit int) tea.Cmd {
 		if err != nil {
 			return standings{}, err
 		}
-		record, err := load(ctx, src, s.time, limit)
+		record, err := signal.LoadRange(ctx, src, s.time, limit)
 		if err != nil {
 			return standings{}, err
 		}

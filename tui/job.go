@@ -16,6 +16,7 @@ type job struct {
 	running  context.Context // of the current work, or nil
 	cancel   context.CancelFunc
 	fraction float64 // how much of the current work is done, or 0 if unknown
+	slow     bool    // the current work has gone on long enough to say so
 	err      error   // why the last work failed
 }
 
@@ -75,11 +76,18 @@ func start[T any](ctx context.Context, j *job, request any,
 	*j = job{request: request, running: ctx, cancel: cancel}
 
 	reports := make(chan news, 1)
-	listen := func() tea.Msg {
-		if n, ok := <-reports; ok {
-			return n
+	overdue := time.After(reportEvery)
+	var listen tea.Cmd
+	listen = func() tea.Msg {
+		select {
+		case n, ok := <-reports:
+			if ok {
+				return n
+			}
+			return nil
+		case <-overdue:
+			return news{job: j, from: ctx, more: listen}
 		}
-		return nil
 	}
 	r := &reporter[T]{due: time.Now().Add(reportFirst), send: func(fraction float64, partial *T) {
 		n := news{job: j, from: ctx, fraction: fraction, more: listen}
@@ -119,7 +127,7 @@ func (n news) receive() (tea.Cmd, error) {
 		}
 		return nil, nil
 	}
-	j.fraction = n.fraction
+	j.fraction, j.slow = max(j.fraction, n.fraction), j.slow || n.show == nil
 	if n.more == nil {
 		j.cancel()
 		j.running, j.err = nil, n.err

@@ -71,7 +71,7 @@ func (p *pipe) mustSend(t *testing.T, frames int64) {
 func TestLivePauseAndEnd(t *testing.T) {
 	t.Parallel()
 	p := newPipe(t, "gen:sine=1000,amp=0.5,stop=0.5+sine=3000,amp=0.5,start=0.5,n=32000,rate=16k")
-	b := following(t, p).await("Waiting for samples")
+	b := following(t, p).await("No samples")
 	p.mustSend(t, 7000)
 	b.until(func() bool { return b.feed.place.next > 6000 }).shows("1000 Hz", "-6.02", "0 dropped")
 	if rows := len(b.waterfall.rows); rows != int(b.feed.place.next/534) {

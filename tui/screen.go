@@ -70,9 +70,9 @@ func (m *model) draw() plot.Canvas {
 	body, dock := middle.SplitLeft(m.bodySize().X)
 
 	m.drawTabs(header)
-	if m.shown == nil {
+	if m.shown == nil && m.opening.slow {
 		body.Centre(body.H/2, span(plot.Fit("Opening "+m.config.Sources[0]+"…", body.W), m.theme.Dim))
-	} else {
+	} else if m.shown != nil {
 		m.drawSettings(header.Sub(1, 1, header.W-2, 1))
 		m.shown.Draw(body)
 		m.drawWarning(body)
@@ -127,8 +127,8 @@ func (m *model) drawStatus(c plot.Canvas) {
 		return
 	case m.feed != nil:
 		spans = append(spans, m.feed.status(th)...)
-	case m.switching.running != nil, m.opening.running != nil && m.shown != nil:
-		spans = append(spans, span("opening…", th.Dim))
+	case slices.ContainsFunc(jobs, func(j *job) bool { return j.running != nil && j.slow }):
+		spans = append(spans, span("working…", th.Accent))
 	default:
 		spans = append(spans, span("spectrum", th.Border.Strong()))
 	}

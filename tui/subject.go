@@ -1,11 +1,7 @@
 package tui
 
 import (
-	"context"
-	"io"
-	"math"
 	"slices"
-	"sort"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -163,34 +159,4 @@ func duration(info signal.Info) float64 {
 		return info.Times[n-1] + 1/rate(info)
 	}
 	return float64(max(info.Frames, 0)) / rate(info)
-}
-
-// load reads the frames of a time range into memory, up to a limit.
-func load(ctx context.Context, src signal.Source, time signal.Range, limit int) (*signal.Record, error) {
-	info := src.Info()
-	frame := func(t float64) int64 {
-		if info.Times != nil {
-			return int64(sort.SearchFloat64s(info.Times, t))
-		}
-		return int64(max(min(math.Ceil(t*rate(info)-1e-6), math.MaxInt64/2), 0))
-	}
-	first, wanted := frame(time.From), int64(math.MaxInt64)
-	if time.To > time.From {
-		wanted = max(frame(time.To)-first, 1)
-	}
-	record, err := signal.Load(ctx, tail{src, first}, int(min(wanted, int64(limit))))
-	if err == nil && wanted <= int64(limit) {
-		record.Cut = false
-	}
-	return record, err
-}
-
-// A tail is a source without its first frames.
-type tail struct {
-	signal.Source
-	skip int64
-}
-
-func (t tail) Frames(ctx context.Context, first int64) (io.ReadCloser, error) {
-	return t.Source.Frames(ctx, t.skip+first)
 }

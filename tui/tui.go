@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	ossignal "os/signal"
+	"runtime"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -65,6 +66,12 @@ type Config struct {
 func Run(ctx context.Context, config Config) error {
 	ctx, stop := ossignal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
+
+	// With a worker on every one of Go's processors, a key waits for several to be
+	// preempted in turn. Spare ones leave that to the system, which is far quicker.
+	cores := runtime.GOMAXPROCS(0)
+	runtime.GOMAXPROCS(3*cores + 2)
+	defer runtime.GOMAXPROCS(cores)
 
 	profile := colorprofile.Detect(os.Stdout, os.Environ())
 	m, err := newModel(ctx, config, profile)

@@ -143,7 +143,7 @@ func (w *waterfall) Keys() []pane.Key {
 
 func (w *waterfall) Draw(c plot.Canvas) {
 	if w.frames = ([2]plot.Frame{}); w.rows == nil {
-		remark(c.Box("Waterfall"), "Waiting for samples…")
+		remark(c.Box("Waterfall"), "No samples to show.")
 		return
 	}
 	l, r, th, channel := w.latest, &w.hertz, c.Theme, w.channel

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -15,6 +16,12 @@ import (
 // waveColumns is several times the dots across a wide screen, so that an
 // envelope need not be made again when the screen is resized.
 const waveColumns = 4096
+
+// The waveform of a long record gives its first spectrum a head start.
+const (
+	longRecord = 1 << 24 // frames
+	headStart  = 200 * time.Millisecond
+)
 
 // A wave is a stretch of a signal, reduced for drawing.
 type wave struct {
@@ -122,7 +129,12 @@ func (p *waveform) update(ctx context.Context, s subject) tea.Cmd {
 		p.overview, p.whole.request, p.closeUp.request = nil, nil, nil
 		return nil
 	}
+	a := p.time.axis()
+	long := (a.Max-a.Min)*rate(s.info()) > longRecord
 	return start(ctx, &p.whole, waveRequest{s.feedstock, s.front, s.time}, func(ctx context.Context, _ *reporter[*wave]) (*wave, error) {
+		if long {
+			_ = pause(ctx, headStart) // The reading that follows looks at ctx.
+		}
 		return s.wave(ctx, s.input().source, s.time)
 	}, func(w *wave) tea.Cmd {
 		p.overview = w
@@ -203,7 +215,7 @@ func (p *waveform) chart(c plot.Canvas, s subject, w *wave, colour int, closeUp 
 	}
 	levels := signal.Range{From: low, To: high}
 	if main := !closeUp || s.input().tape != nil; main && s.moving() {
-		if p.levels.From > low || p.levels.To < high || p.levels.To-p.levels.From > 6*(high-low) {
+		if p.levels.From > low || p.levels.To < high || p.levels.To-p.levels.From > 4*(high-low) {
 			p.levels = signal.Range{From: low - (high-low)/4, To: high + (high-low)/4}
 		}
 		levels = p.levels
@@ -215,6 +227,14 @@ func (p *waveform) chart(c plot.Canvas, s subject, w *wave, colour int, closeUp 
 	}
 	run := signal.Run{Info: w.info}
 	chart.Y = plot.Linear(levels.From, levels.To, run.AmplitudeUnit(min(s.channel, len(w.info.Channels)-1)))
+	if c.H < 9 && levels.From == -levels.To {
+		// A few rows hold only three ticks, so the ends are made round to be two of them.
+		end := rounded(levels.To, 1)
+		if end < levels.To*0.999 {
+			end = rounded(end+math.Pow10(int(math.Floor(math.Log10(end)))), 1)
+		}
+		chart.Y.Min, chart.Y.Max, chart.Y.At = -end, end, []float64{-end, 0, end}
+	}
 	return chart.Draw(c)
 }
 

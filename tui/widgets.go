@@ -41,10 +41,10 @@ func waiting(c plot.Canvas, j *job) {
 	switch {
 	case j.err != nil:
 		remark(c, j.err.Error())
-	case j.running != nil:
+	case j.slow && j.running != nil:
 		remark(c, "Working…")
-	default:
-		remark(c, "Waiting for samples…")
+	case j.running == nil:
+		remark(c, "No samples to show.")
 	}
 }
 

@@ -23,6 +23,8 @@ type Axis struct {
 	Loose bool
 	// Gutter is the least room for the labels of a vertical axis.
 	Gutter int
+	// At, if set, is where the ticks go.
+	At []float64
 	// Label, if set, writes each tick's text.
 	Label func(float64) string
 }
@@ -107,6 +109,9 @@ func (a Axis) ticks(n int) []tick {
 		for v, step := 0.0, count/float64(int(1)<<(bits.Len(uint(max(n, 1)))-1)); v <= a.Max; v += step {
 			values = append(values, v)
 		}
+	}
+	if a.At != nil {
+		values, factor, unit = a.At, 1, a.Unit
 	}
 	var ticks []tick
 	for _, v := range values {

@@ -187,8 +187,10 @@ func (c Canvas) appendRow(line []byte, y int) []byte {
 			continue
 		}
 		// A space looks the same in any foreground colour, so it joins the run.
-		joins := cell.invisible() && pen.BG == 0 && !pen.Reverse
-		if cell.style != pen && !joins && !c.Theme.Plain {
+		if (cell.char == blank || cell.char == ' ') && !cell.style.Reverse {
+			cell.style.FG, cell.style.Bold, cell.style.Faint = pen.FG, pen.Bold, pen.Faint
+		}
+		if cell.style != pen && !c.Theme.Plain {
 			line, pen = pen.AppendChange(line, cell.style), cell.style
 		}
 		switch {

@@ -77,7 +77,11 @@ func (c Canvas) pixels(x, y int, upper, lower float64) {
 		c.Set(x, y, shades[level(max(upper, lower), len(shades))], theme.Style{})
 		return
 	}
-	c.Set(x, y, '▀', theme.Style{FG: c.Theme.Heat(upper), BG: c.Theme.Heat(lower)})
+	if top, bottom := c.Theme.Heat(upper), c.Theme.Heat(lower); top == bottom {
+		c.Set(x, y, ' ', theme.Style{BG: bottom})
+	} else {
+		c.Set(x, y, '▀', theme.Style{FG: top, BG: bottom})
+	}
 }
 
 // Overprint writes s over a heat map, in black or white to suit what is beneath.

@@ -90,6 +90,9 @@ func New(profile colorprofile.Profile, dark bool) *Theme {
 	t.Good, t.Warn, t.Bad = fg(t.inks[3]), fg(t.inks[1]), fg(t.inks[5])
 	t.Selected = Style{BG: t.reduce(pick("#d5e8f7", "#26364a", ansi.Blue))}
 	t.Tab = Style{FG: t.reduce(t.paper), BG: t.Accent.FG, Bold: true}
+	if profile == colorprofile.ANSI256 {
+		t.useIndexed(dark)
+	}
 	if t.Shades {
 		t.Dim, t.Border, t.Grid = Style{}, Style{Faint: true}, Style{Faint: true}
 		t.Selected, t.Tab = Style{Reverse: true}, Style{FG: t.Accent.FG, Reverse: true, Bold: true}
