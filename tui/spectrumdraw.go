@@ -181,7 +181,11 @@ func (v *spectrumView) chart(c plot.Canvas) (chart plot.Chart, entries []entry) 
 		v.levels = fit
 	}
 	chart.Y = levelAxis(v.levels, v.unit())
-	for i, peak := range front.Channels[v.channel()].Peaks[:min(len(front.Channels[v.channel()].Peaks), max(c.W/10, 4))] {
+	peaks, labelled := front.Channels[v.channel()].Peaks, max(c.W/10, 4)
+	if v.harmonics {
+		labelled = 1 // The numbers of the harmonics need the room.
+	}
+	for i, peak := range peaks[:min(len(peaks), labelled)] {
 		chart.Marks = append(chart.Marks, plot.Mark{X: peak.Hz, Y: main.Map(peak.Value), Label: front.peakLabel(v.channel(), i), Style: c.Theme.Text})
 	}
 	return chart, entries
@@ -242,7 +246,7 @@ func (v *spectrumView) unit() string {
 }
 
 func (v *spectrumView) drawHarmonics() {
-	const most = 40
+	const most = 20
 	front, r := v.front(), v.across()
 	peaks := front.Channels[v.channel()].Peaks
 	if !v.harmonics || !r.hasCursor && len(peaks) == 0 {
@@ -257,7 +261,7 @@ func (v *spectrumView) drawHarmonics() {
 	last := -most
 	for order := 1; order <= most; order++ {
 		x := float64(order) * fundamental
-		if column := v.frame.Column(x); max(column-last, last-column) > 2 {
+		if column := v.frame.Column(x); max(column-last, last-column) > 3 {
 			v.frame.Rule(x, strconv.Itoa(order), v.frame.Theme.Fade(3, 0.8))
 			last = column
 		}

@@ -128,11 +128,20 @@ func (f Frame) graticule() {
 	}
 }
 
-// Rule draws a vertical line at x, behind the data, with a label at its top.
+// Rule draws a vertical line at x, behind the data, with a label as high up as
+// there is room.
 func (f Frame) Rule(x float64, label string, style theme.Style) {
 	column := f.Column(x)
 	if column < 0 || column >= f.W {
 		return
+	}
+	w := Width(label)
+	start := max(min(column-w/2, f.W-w), 0)
+	for y := range f.H {
+		if f.vacant(start, y, w) {
+			f.Text(start, y, label, style)
+			break
+		}
 	}
 	for y := range f.H {
 		switch r := f.Rune(column, y); {
@@ -142,8 +151,6 @@ func (f Frame) Rule(x float64, label string, style theme.Style) {
 			f.Set(column, y, r, style)
 		}
 	}
-	w := Width(label)
-	f.Text(max(min(column-w/2, f.W-w), 0), 0, label, style)
 }
 
 // empty reports whether a cell is in the frame and holds only the graticule.
