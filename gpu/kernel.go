@@ -104,6 +104,9 @@ func (d *Device) compile(p Program) (*Kernel, error) {
 	if err := p.within(d.info.MaxThreads, p.SharedBytes, d.info); err != nil {
 		return nil, err
 	}
+	if p.Entry == "" {
+		return nil, errors.New("the program names no kernel: set its Entry")
+	}
 	raw, err := d.build(p)
 	if err != nil {
 		return nil, err

@@ -42,6 +42,9 @@ func TestKernelErrorsNameTheCause(t *testing.T) {
 		if _, err := r.Compile(absent); err == nil || !strings.Contains(err.Error(), "no kernel of that name") {
 			r.Errorf("an absent kernel gave %v", err)
 		}
+		if _, err := r.Compile(Program{Source: addProgram.Source}); err == nil || !strings.Contains(err.Error(), "set its Entry") {
+			r.Errorf("a program without an entry gave %v", err)
+		}
 		if _, err := r.Compile(Program{Entry: "k", File: "absent.h"}); err == nil || !strings.Contains(err.Error(), "absent.h") {
 			r.Errorf("an absent file gave %v", err)
 		}
