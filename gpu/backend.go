@@ -3,6 +3,7 @@ package gpu
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -130,10 +131,24 @@ func (b *Backend) put(w *workspace, keep bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if keep {
+		b.shed()
 		b.idle = append(b.idle, w)
 	}
 	if b.busy--; b.closed && b.busy == 0 {
 		_ = b.free() // Close has returned already.
+	}
+}
+
+// shed frees the oldest idle workspaces until the rest fit in spareBytes.
+func (b *Backend) shed() {
+	total := 0
+	for _, w := range b.idle {
+		total += w.size()
+	}
+	for total > spareBytes {
+		total -= b.idle[0].size()
+		b.idle[0].close()
+		b.idle = slices.Delete(b.idle, 0, 1)
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"runtime"
 	"testing"
+	"weak"
 
 	"github.com/spectrum/spectrum/gpu/driver"
 	"github.com/spectrum/spectrum/internal/conformance"
@@ -26,16 +28,19 @@ func TestConformance(t *testing.T) {
 	eachBackend(t, func(t *testing.T, b *Backend) { conformance.Run(t, b) })
 }
 
-// A strictDevice is another's driver, whose kernels allow few threads.
-type strictDevice struct{ driver.Device }
+// A borrowedDevice is another's driver, which it leaves open.
+type borrowedDevice struct{ driver.Device }
+
+func (borrowedDevice) Free() {}
+
+// A strictDevice is one whose kernels allow few threads.
+type strictDevice struct{ borrowedDevice }
 
 type strictKernel struct{ driver.Kernel }
 
 type strictQueue struct{ driver.Queue }
 
 const strictThreads = 32
-
-func (strictDevice) Free() {}
 
 func (d strictDevice) Build(code driver.Code) (driver.Kernel, []byte, error) {
 	k, binary, err := d.Device.Build(code)
@@ -58,7 +63,7 @@ func (q strictQueue) Launch(k driver.Kernel, groups int, buffers []driver.Span, 
 
 func TestPlannerHeedsEachKernelsThreadLimit(t *testing.T) {
 	eachDevice(t, func(t *testing.T, d *Device) {
-		strict := newDevice(d.info, strictDevice{d.raw})
+		strict := newDevice(d.info, strictDevice{borrowedDevice{d.raw}})
 		defer strict.Close()
 		if err := complexTrial(128, false).check(strict); err != nil {
 			t.Error(err)
@@ -113,6 +118,37 @@ func TestRunningOutOfMemoryIsAClearError(t *testing.T) {
 		info.MaxBuffer = allowed
 		if _, err := b.Transform(t.Context(), signal.FFT, x, x); err != nil {
 			t.Errorf("with memory to spare again: %v", err)
+		}
+	})
+}
+
+func TestABurstOfCallsDoesNotKeepItsMemory(t *testing.T) {
+	eachBackend(t, func(t *testing.T, b *Backend) {
+		const each = spareBytes / 2
+		var nest func(calls int) error
+		nest = func(calls int) error {
+			_, err := b.call(t.Context(), func(w *workspace, _ *signal.Timing) error {
+				l := w.lanes[0]
+				if reserve(l.queue, &l.scratch, each, false); calls > 1 {
+					return nest(calls - 1)
+				}
+				return l.queue.Finish()
+			})
+			return err
+		}
+		if err := nest(5); err != nil || len(b.idle) != 1+spareBytes/each {
+			t.Errorf("error %v, and %d workspaces of %d bytes are kept", err, len(b.idle), each)
+		}
+	})
+}
+
+func TestTheCallersWindowIsNotKept(t *testing.T) {
+	eachBackend(t, func(t *testing.T, b *Backend) {
+		job := stereoJob(0)
+		window := weak.Make(&job.Window[0])
+		powerRows(t, b, job, make([]byte, 4096))
+		if runtime.GC(); window.Value() != nil {
+			t.Error("the window outlived its call")
 		}
 	})
 }

@@ -12,6 +12,10 @@ const (
 	keptBytes     = 256 << 20 // in older pipelines' tables, and in any one buffer
 )
 
+// spareBytes bounds the idle workspaces together, apart from the latest, so that a
+// burst of concurrent calls does not hold its memory for ever.
+const spareBytes = 256 << 20
+
 // A workspace is all that one call of a [Backend] needs. Calls share nothing, so
 // none waits for another, and a workspace is kept for the next call.
 type workspace struct {
@@ -57,8 +61,24 @@ func (w *workspace) pipeline(key pipelineKey, plan planner) (*pipeline, error) {
 	} else if p, err = newPipeline(w.lanes[0].queue, plan); err != nil {
 		return nil, err
 	}
+	p.Power = nil // It has served, and would keep the caller's window alive.
 	w.pipelines = slices.Insert(w.pipelines, 0, keyedPipeline{key, p})
 	return p, nil
+}
+
+// size returns the bytes of the workspace's buffers and tables.
+func (w *workspace) size() int {
+	size := w.window.Len()
+	for _, l := range w.lanes {
+		size += l.queue.staging.Len()
+		for _, b := range l.buffers() {
+			size += b.Len()
+		}
+	}
+	for _, p := range w.pipelines {
+		size += p.tables.Len()
+	}
+	return size
 }
 
 // trim frees what is too large or too old to keep.
