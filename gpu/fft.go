@@ -27,7 +27,8 @@ func (l *lane) fft(q *Queue, p *pipeline, dst, src Buffer, batch int, inverse bo
 	if inverse {
 		params.sign, params.scaleRe, params.scaleIm = -1, 1/float32(p.Length), -1/float32(p.Length)
 	}
-	step := min(batch, max(1, batchPoints/p.Points()))
+	points := int(min(batchPoints, q.device.info.MaxBuffer/pointBytes))
+	step := min(batch, max(1, points/p.Points()))
 	scratch := reserve(q, &l.scratch, step*p.scratchBytes(), false)
 	for first := 0; first < batch; first += step {
 		count := min(step, batch-first)

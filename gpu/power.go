@@ -50,6 +50,8 @@ func (p *PowerPlan) Rows(frames int) int {
 
 // Queue writes the rows of the frames at the start of src to dst, each as
 // [signal.PowerRow] describes but in float32. It returns at once, and q reports any failure.
+// Segments too long for one threadgroup all pass through scratch memory together, at 8
+// bytes a point, so queue a long signal of those in parts.
 func (p *PowerPlan) Queue(q *Queue, dst, src Buffer, frames int) {
 	job := p.spectra.job
 	q.do(func() error {

@@ -71,8 +71,19 @@ func (b *Backend) Power(ctx context.Context, job signal.PowerJob, frames io.Read
 			return err
 		}
 		t.Setup += time.Since(start)
-		return s.run(ctx, w.lanes)
+		return s.run(ctx, w.lanes[:s.depth(b.device.info)])
 	})
+}
+
+// depth returns how many blocks to keep under way: only one, if their segments are so
+// long that several would take half of the device's memory.
+func (s *stream) depth(info DeviceInfo) int {
+	const copies = 4 // of a segment's points, about, in the buffers of a lane
+	laneBytes := copies * pointBytes * s.spectra.pipeline.Points() * s.format.Channels
+	if int64(inFlight*laneBytes) > info.Memory/2 {
+		return 1
+	}
+	return inFlight
 }
 
 func newStream(job signal.PowerJob, frames io.Reader, emit func(signal.PowerRow) error, t *signal.Timing) *stream {
@@ -93,20 +104,20 @@ func newStream(job signal.PowerJob, frames io.Reader, emit func(signal.PowerRow)
 	return s
 }
 
-func (s *stream) run(ctx context.Context, lanes [inFlight]*lane) error {
+func (s *stream) run(ctx context.Context, lanes []*lane) error {
 	defer func() {
 		for i := range s.blocks {
 			s.blocks[i].close()
 		}
 	}()
-	for i, more := 0, true; more; i = (i + 1) % inFlight {
+	for i, more := 0, true; more; i = (i + 1) % len(lanes) {
 		err := ctx.Err()
 		if err == nil {
 			more, err = s.submit(lanes[i], &s.blocks[i])
 		}
 		// The oldest block makes way for the next. All do if the reader is the slower.
-		for age := 1; err == nil && age <= inFlight && (age == 1 || s.slow || !more); age++ {
-			err = s.gather(&s.blocks[(i+age)%inFlight])
+		for age := 1; err == nil && age <= len(lanes) && (age == 1 || s.slow || !more); age++ {
+			err = s.gather(&s.blocks[(i+age)%len(lanes)])
 		}
 		if err != nil {
 			return err

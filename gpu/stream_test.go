@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"io"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/spectrum/spectrum/cpu"
 	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/signal"
 )
@@ -28,6 +30,22 @@ func powerRows(t *testing.T, b signal.Backend, job signal.PowerJob, frames []byt
 		t.Fatal(err)
 	}
 	return rows
+}
+
+// expectPower compares the rows of a job with the CPU's in float64.
+func expectPower(t *testing.T, job signal.PowerJob, rows [][]float64, frames []byte) {
+	t.Helper()
+	got := slices.Concat(rows...)
+	job.Double = true
+	want := slices.Concat(powerRows(t, cpu.New(), job, frames)...)
+	var wrong, whole float64
+	for i := range min(len(got), len(want)) {
+		wrong, whole = wrong+(got[i]-want[i])*(got[i]-want[i]), whole+want[i]*want[i]
+	}
+	if e := math.Sqrt(wrong / whole); len(got) != len(want) || !(e < 2e-6) {
+		t.Errorf("size %d, window %d, hop %d, pool %d, maximum %v, %+v: %d values with error %.3g, want %d",
+			job.Size, len(job.Window), job.Hop, job.Pool, job.Max, job.Format, len(got), e, len(want))
+	}
 }
 
 // steady returns n samples whose transform over 16 has a power of 64·size² in bin 4.
@@ -112,5 +130,20 @@ func TestRowsOfALiveSourceDoNotWaitForMore(t *testing.T) {
 		if err != nil || longest > 2*firstBlockBytes {
 			t.Errorf("error %v, and %d bytes were read between two rows", err, longest)
 		}
+	})
+}
+
+func TestASmallDeviceTakesOneBlockAtATime(t *testing.T) {
+	eachBackend(t, func(t *testing.T, b *Backend) {
+		job, frames := stereoJob(16), make([]byte, 12*firstBlockBytes)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(frames) // It never fails.
+		info, memory := &b.device.info, b.device.info.Memory
+		info.Memory = 64 << 10
+		got := powerRows(t, b, job, frames)
+		info.Memory = memory
+		if size := b.idle[0].lanes[1].hostIn.Len(); size > 0 {
+			t.Errorf("a second block took %d bytes", size)
+		}
+		expectPower(t, job, got, frames)
 	})
 }
