@@ -2,7 +2,8 @@
 // The host names the radices that a kernel needs in BUTTERFLIES, each with its
 // table of roots. Every index below is a constant once the loops are unrolled.
 
-FN float2 times(float2 a, float2 b) { return make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+#include "times.h"
+
 FN float power_of(float2 a) { return a.x * a.x + a.y * a.y; }
 FN float2 conjugate(float2 a) { return make_float2(a.x, -a.y); }
 
