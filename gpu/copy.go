@@ -15,7 +15,7 @@ func parallelCopy(dst, src []byte) {
 		copy(dst, src)
 		return
 	}
-	share := ceilDiv(n, min(cores, runtime.GOMAXPROCS(0)))
+	share := ceilDiv(n, min(cores, runtime.GOMAXPROCS(0), runtime.NumCPU()))
 	var group sync.WaitGroup
 	for from := share; from < n; from += share {
 		group.Go(func() { copy(dst[from:min(from+share, n)], src[from:]) })
