@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 
 	"github.com/spectrum/spectrum/gpu"
@@ -39,7 +40,7 @@ const (
 	toneBin      = 300
 )
 
-// wholeProcess prints the row for `spectrum analyze` and a CuPy program on a cached
+// wholeProcess prints the rows for `spectrum analyze` and a CuPy program on a cached
 // IQ file. Both have their kernels cached by a first run, and must find the tone.
 func wholeProcess(binary string) error {
 	dir, err := os.MkdirTemp("", "spectrum-bench-")
@@ -61,17 +62,21 @@ func wholeProcess(binary string) error {
 	if err != nil {
 		return err
 	}
-	theirs, err := median(1, 3, wallClock(func() error {
-		out, err := output("python3", "-c", peer, "iq", path, size)
-		if err == nil && string(out) != strconv.Itoa(toneBin) {
-			err = fmt.Errorf("the peer found the tone in bin %s", out)
+	// A plain program reads with one thread. spectrum reads with up to 16, so the peer may too.
+	for _, readers := range []int{1, min(runtime.GOMAXPROCS(0), 16)} {
+		theirs, err := median(1, 3, wallClock(func() error {
+			out, err := output("python3", "-c", peer, "iq", path, size, strconv.Itoa(readers))
+			if err == nil && string(out) != strconv.Itoa(toneBin) {
+				err = fmt.Errorf("the peer found the tone in bin %s", out)
+			}
+			return err
+		}))
+		if err != nil {
+			return err
 		}
-		return err
-	}))
-	if err == nil {
-		printRow(fmt.Sprintf("`analyze` of %d GiB of cu8, whole process, against CuPy", recordingGiB), ours, theirs)
+		printRow(fmt.Sprintf("`analyze` of %d GiB of cu8, whole process, against CuPy with a %d-thread read", recordingGiB, readers), ours, theirs)
 	}
-	return err
+	return nil
 }
 
 // checkPeak checks a report made at a rate of one hertz to the bin.

@@ -1,10 +1,12 @@
 """cuFFT, through CuPy, on the jobs that main.go times.
 
-    peer.py device JOB...    each JOB is fft/N, rfft/N, welch/N or spectrogram/N; prints "JOB seconds"
-    peer.py iq FILE N        the Welch spectrum of a cu8 file; prints its strongest bin
+    peer.py device JOB...       each JOB is fft/N, rfft/N, welch/N or spectrogram/N; prints "JOB seconds"
+    peer.py iq FILE N READERS   the Welch spectrum of a cu8 file, read by that many threads; prints its strongest bin
 """
 
+import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import cupy as cp
@@ -127,19 +129,25 @@ def device(jobs):
         cp.get_default_memory_pool().free_all_blocks()
 
 
-def iq(path, n):
+def read_at(file, buffer, offset, pool, readers):
+    """Fills buffer from offset on, a piece to each reader, and returns the bytes that the file had."""
+    piece = -(-buffer.size // readers)
+    return sum(pool.map(lambda i: os.preadv(file.fileno(), [buffer[i : i + piece]], offset + i), range(0, buffer.size, piece)))
+
+
+def iq(path, n, readers):
     """Streams the file through two pinned buffers, reading one while the device takes the other."""
     batch, hop, kernels = (1 << 24) // n, n // 2, Kernels(n)
     size = 2 * ((batch - 1) * hop + n)
     buffers = [(cupyx.empty_pinned(size, np.uint8), cp.cuda.Event()) for _ in range(2)]
     raw, frames = cp.empty(size, cp.uint8), cp.empty(batch * n, cp.complex64)
     plan, total = cufft.Plan1d(n, cufft.CUFFT_C2C, batch), cp.zeros(n)
-    with open(path, "rb", buffering=0) as file, cp.cuda.Stream() as stream:
+    with open(path, "rb", buffering=0) as file, ThreadPoolExecutor(readers) as pool, cp.cuda.Stream() as stream:
         for block in range(sys.maxsize):
             host, uploaded = buffers[block % 2]
             uploaded.synchronize()
-            file.seek(2 * block * batch * hop)
-            points = ((file.readinto(host) // 2 - n) // hop + 1) * n
+            filled = read_at(file, host, 2 * block * batch * hop, pool, readers)
+            points = ((filled // 2 - n) // hop + 1) * n
             if points <= 0:
                 break
             raw.set(host, stream)
@@ -151,6 +159,6 @@ def iq(path, n):
 
 
 if sys.argv[1] == "iq":
-    iq(sys.argv[2], int(sys.argv[3]))
+    iq(sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
 else:
     device(sys.argv[2:])
