@@ -54,7 +54,10 @@ func TestFLAC(t *testing.T) {
 		cut.checkWarning(t, "cut off")
 	}
 	data[len(data)/2] ^= 4
-	refused(t, "x", data, file.Options{}, "damaged after sample 256")
+	refused(t, "x", data, file.Options{}, "after sample 256")
+
+	changing := slices.Concat(unsized, flacFile(t, "12-bit")[42:])
+	refused(t, "x", changing, file.Options{}, "changes its format")
 }
 
 // The reference encoder's settings between them use every kind of subframe.

@@ -21,7 +21,7 @@ import (
 const maxMetadata = 10000
 
 // ErrNotFLAC says that the input lacks FLAC's signature.
-var ErrNotFLAC = errors.New("this is not a FLAC file")
+var ErrNotFLAC = errors.New("this does not start as a FLAC file: --format ffmpeg may still read it")
 
 // streamInfo is what every frame of a stream has in common.
 type streamInfo struct {

@@ -42,6 +42,10 @@ func (d *frameDecoder) decode(dst, data []byte, h header, s streamInfo) error {
 	if !ok || crc16(data[:d.at/8]) != 0 {
 		return errDamaged
 	}
+	// A tag may follow the last frame, but not a frame that was not recognised.
+	if rest := data[d.at/8:]; len(rest) >= maxHeader && rest[0] == 0xff && rest[1]&0xfe == 0xf8 {
+		return errDamaged
+	}
 	if h.channels >= leftSide {
 		decorrelate(d.planes[0][maxOrder:], d.planes[1][maxOrder:], h.channels)
 	}

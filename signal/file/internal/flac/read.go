@@ -111,7 +111,7 @@ func (c *cutter) findNext(b *batch, current frame) (frame, error) {
 }
 
 func damaged(sample int64) error {
-	return fmt.Errorf("the FLAC file is damaged after sample %d: --format ffmpeg reads what is left of it", sample)
+	return fmt.Errorf("the FLAC file is damaged, or changes its format, after sample %d: --format ffmpeg reads what is left of it", sample)
 }
 
 func (s streamInfo) decodeBatch(b *batch) {
