@@ -15,10 +15,11 @@ import (
 // n complex points. The figures are rounded from an x86 core with AVX2, and from
 // an H100 through CUDA.
 const (
-	coreStep      = 0.15e-9 // one step on one core
-	gpuStart      = 0.5     // loading the driver, opening the device and checking it
+	coreStep      = 0.17e-9 // one step on one core
+	coreScaling   = 0.75    // n cores are n^0.75 times as quick, as they share memory and a reader
+	gpuStart      = 0.35    // loading the driver, opening the device and checking it
 	gpuCall       = 1e-3    // one job, however small
-	gpuByte       = 0.05e-9 // one byte to or from the device
+	gpuByte       = 0.03e-9 // one byte to or from the device
 	gpuMustWinBy  = 1.25    // the model is rough, and the CPU is the safer choice
 	dftSteps      = 12      // one term of a direct DFT, with its sine and cosine
 	dftRootsSteps = 4
@@ -54,7 +55,7 @@ func (a *auto) Device() signal.Device {
 // gpuFor returns the GPU if it should take a job, or else nil and any notice.
 func (a *auto) gpuFor(ctx context.Context, job load) (gpu signal.Backend, notice string) {
 	pays := func(start, step float64) bool {
-		return gpuMustWinBy*(start+gpuCall+job.bytes*gpuByte+job.steps*step) < job.steps*coreStep/float64(a.cores)
+		return gpuMustWinBy*(start+gpuCall+job.bytes*gpuByte+job.steps*step) < job.steps*coreStep/math.Pow(float64(a.cores), coreScaling)
 	}
 	if !pays(0, 0) {
 		return nil, ""

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -129,6 +131,9 @@ func (r *roster) open(info gpu.DeviceInfo) (*gpu.Backend, error) {
 // provenGPU returns a real GPU that has passed a quick check, or nil if the
 // machine has none.
 func (r *roster) provenGPU(ctx context.Context) (signal.Backend, error) {
+	if !mayHaveGPU() {
+		return nil, nil
+	}
 	info, err := r.find(gpu.Drivers())
 	if errors.As(err, new(noGPUError)) || info.Emulated {
 		return nil, nil
@@ -138,4 +143,13 @@ func (r *roster) provenGPU(ctx context.Context) (signal.Backend, error) {
 		return nil, err
 	}
 	return b, gpu.QuickCheck(ctx, b.GPU())
+}
+
+// mayHaveGPU is false on a Linux machine with no GPU's device file. That saves
+// loading an OpenCL emulator, and the compiler in it, only to turn it down.
+func mayHaveGPU() bool {
+	return runtime.GOOS != "linux" || slices.ContainsFunc([]string{"nvidia*", "dri/render*", "kfd", "dxg", "mali*"}, func(pattern string) bool {
+		found, _ := filepath.Glob("/dev/" + pattern)
+		return len(found) > 0
+	})
 }
