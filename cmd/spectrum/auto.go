@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"math"
@@ -124,8 +123,10 @@ func (a *auto) Transform(ctx context.Context, op signal.Op, dst, src []complex64
 	var out []complex64
 	b, notice := a.choose(ctx, job, func(gpu signal.Backend) (err error) {
 		out = make([]complex64, len(dst))
-		timing, err = gpu.Transform(ctx, op, out, src)
-		return err
+		if timing, err = gpu.Transform(ctx, op, out, src); err != nil {
+			return err
+		}
+		return checkTransform(op, out, src)
 	})
 	if b != a.Backend {
 		copy(dst, out)
@@ -145,12 +146,8 @@ func (a *auto) Power(ctx context.Context, job signal.PowerJob, frames io.Reader,
 	if job.Pool > 0 {
 		size.bytes += segments / float64(job.Pool) * float64(8*job.Bins()*job.Format.Channels)
 	}
-	// Frames can be read only once, so the kernels are first compiled on one blank segment.
-	b, notice := a.choose(ctx, size, func(gpu signal.Backend) error {
-		blank := make([]byte, len(job.Window)*job.Format.FrameSize())
-		_, err := gpu.Power(ctx, job, bytes.NewReader(blank), func(signal.PowerRow) error { return nil })
-		return err
-	})
+	// Frames can be read only once, so the rehearsal has its own.
+	b, notice := a.choose(ctx, size, func(gpu signal.Backend) error { return rehearsePower(ctx, gpu, a.Backend, job) })
 	timing, err := b.Power(ctx, job, frames, emit)
 	timing.Notice = notice
 	return timing, err

@@ -28,6 +28,34 @@ func (f fakeGPU) Power(ctx context.Context, job signal.PowerJob, frames io.Reade
 	return signal.Timing{Backend: "fake"}, err
 }
 
+// A skewedGPU gives each bin its neighbour's power.
+type skewedGPU struct{ signal.Backend }
+
+func (s skewedGPU) Power(ctx context.Context, job signal.PowerJob, frames io.Reader, emit func(signal.PowerRow) error) (signal.Timing, error) {
+	return s.Backend.Power(ctx, job, frames, func(row signal.PowerRow) error {
+		copy(row.Power, row.Power[1:])
+		return emit(row)
+	})
+}
+
+func TestCheckTransformFindsOneWrongValue(t *testing.T) {
+	src, out := make([]complex64, 1000), make([]complex64, 1000)
+	for i := range src {
+		src[i] = complex(float32(i*i%17), 1)
+	}
+	for _, op := range []signal.Op{signal.FFT, signal.IFFT} {
+		if _, err := cpu.New().Transform(t.Context(), op, out, src); err != nil {
+			t.Fatal(err)
+		}
+		if err := checkTransform(op, out, src); err != nil {
+			t.Errorf("%s: %v", op, err)
+		}
+		if out[700] += 10; checkTransform(op, out, src) == nil {
+			t.Errorf("%s: a wrong value passed", op)
+		}
+	}
+}
+
 func TestAutoTakesAGPUOnlyWhereItPaysAndWorks(t *testing.T) {
 	const size, small, vast = 64, 1e4, 1e11
 	for name, c := range map[string]struct {
@@ -42,6 +70,7 @@ func TestAutoTakesAGPUOnlyWhereItPaysAndWorks(t *testing.T) {
 		"vast job":       {vast, fakeGPU{cpu.New(), 0}, nil, 1, "fake", ""},
 		"no GPU":         {vast, nil, nil, 1, "cpu", ""},
 		"failed check":   {vast, fakeGPU{cpu.New(), 0}, errors.New("wrong sum"), 1, "cpu", "wrong sum"},
+		"wrong result":   {vast, skewedGPU{fakeGPU{cpu.New(), 0}}, nil, 1, "cpu", "result is wrong"},
 		"failed compile": {vast, fakeGPU{cpu.New(), size}, nil, 1, "cpu", "compiler refused"},
 	} {
 		opens := 0
