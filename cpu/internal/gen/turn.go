@@ -96,4 +96,3 @@ func halfTurn(k *ir.Kernel, radix int) {
 		}
 	})
 }
-
