@@ -63,6 +63,9 @@ func TestFLAC(t *testing.T) {
 // The reference encoder's settings between them use every kind of subframe.
 func TestFLACAgainstTheReferenceEncoder(t *testing.T) {
 	need(t, "flac")
+	if testing.Short() {
+		t.Skip("encodes several megabytes")
+	}
 	for _, c := range []struct {
 		bits, channels int
 		flags          []string

@@ -133,6 +133,9 @@ func TestTables(t *testing.T) {
 	}
 	for _, table := range tables {
 		for spelling, respell := range spellings {
+			if testing.Short() && spelling != "LF" && table.name != "plain" {
+				continue
+			}
 			t.Run(table.name+"/"+spelling, func(t *testing.T) {
 				got := load(t, "x.csv", []byte(respell(fill(table.template, 0))), file.Options{})
 				got.check(t, table.rate, samples(strings.Count(table.channels, ",")+1), 0)
