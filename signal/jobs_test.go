@@ -9,14 +9,14 @@ import (
 	"github.com/spectrum/spectrum/signal"
 )
 
-// music adds two melodies of decaying notes with overtones.
+// music adds a bass line and two melodies, of decaying notes with overtones.
 func (w wave) music(r *rand.Rand) wave {
-	for _, lowest := range []float64{220, 523.25} {
+	for _, lowest := range []float64{[]float64{65.41, 82.41, 110}[r.IntN(3)], 220, 523.25} {
 		beat := between(r, 0.2, 0.6)
 		for start := 0.0; start*w.rate < float64(len(w.x)); start += beat {
 			hz := lowest * math.Exp2([]float64{0, 2, 3, 5, 7, 9, 10, 12}[r.IntN(8)]/12)
 			for n := 1.0; n <= 4; n++ {
-				z, turn := cmplx.Rect(0.2/n, 7*r.Float64()), cmplx.Rect(math.Exp(-5/beat/w.rate), 2*math.Pi*n*hz/w.rate)
+				z, turn := cmplx.Rect(0.13/n, 7*r.Float64()), cmplx.Rect(math.Exp(-5/beat/w.rate), 2*math.Pi*n*hz/w.rate)
 				for i := int(start * w.rate); i < min(int((start+beat)*w.rate), len(w.x)); i++ {
 					w.x[i] += real(z) * min(1, (float64(i)/w.rate-start)/0.02, (start+beat-float64(i)/w.rate)/0.02)
 					z *= turn
@@ -46,6 +46,26 @@ func TestHumUnderMusic(t *testing.T) {
 		}
 		warns(t, s.Warnings)
 	})
+}
+
+func TestHumIsNotImagined(t *testing.T) {
+	skipIfShort(t)
+	variations(t, 4, func(t *testing.T, r *rand.Rand) {
+		w := newWave(8000*(5+r.IntN(40)), 8000).music(r).noise(r, 0.001).tone([]float64{49.4, 58.27, 66, 1}[r.IntN(4)], 0.05, 0)
+		for _, p := range analyze(t, pcm(w), signal.Settings{Peaks: 1000}).Channels[0].Peaks {
+			if !p.Broad && (math.Abs(p.Hz-50) < 0.3 || math.Abs(p.Hz-60) < 0.3) {
+				t.Errorf("hum %+v", p)
+			}
+		}
+	})
+}
+
+func TestDriftingHumKeepsItsLevel(t *testing.T) {
+	skipIfShort(t)
+	w := newWave(30*44100, 44100).noise(seeded(1), 0.01).add(func(t float64) float64 {
+		return 0.005 * math.Sin(2*math.Pi*(49.98*t+0.0008*t*t))
+	})
+	near(t, "level", peakNear(t, analyze(t, pcm(w), signal.Settings{}), 50, 0.02).DB, db(0.005), 0.2)
 }
 
 func TestConverterWithAliasedHarmonics(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 const (
 	strongestPeaks = 10
 	steadyPeaks    = 3
-	humPeaks       = 5
+	humPeaks       = humOrders
 )
 
 // peaks returns the peaks to list for a channel, and the warnings that they call for.
@@ -50,7 +50,7 @@ func (p *periodogram) peaks(channel int, s Settings) ([]Peak, []string) {
 // describePeaks returns every peak of a channel in calibrated terms, strongest first.
 func (p *periodogram) describePeaks(c *channelPower, scale Scale) []Peak {
 	amplitude, value := p.calibration(c, Amplitude), p.calibration(c, scale)
-	lines := p.lines(c)
+	lines := p.addHum(c, p.lines(c))
 	peaks := make([]Peak, len(lines))
 	for i, l := range lines {
 		sides := p.sides(l.cell)
@@ -113,7 +113,7 @@ func byProminence(a, b Peak) int { return cmp.Compare(a.Prominence, b.Prominence
 // isMains reports whether a peak is at 50 or 60 Hz, or a harmonic of one that is.
 func isMains(peak Peak) bool {
 	hz := cmp.Or(peak.Fundamental, peak.Hz)
-	return math.Abs(hz-50) < 0.3 || math.Abs(hz-60) < 0.3
+	return math.Abs(hz-50) < mainsSlack || math.Abs(hz-60) < mainsSlack
 }
 
 // findFamilies marks the peaks that lie at whole multiples of a lower one.
@@ -153,7 +153,8 @@ func harmonicsOf(root *Peak, peaks []*Peak, bin float64) (members []*Peak, order
 		for _, peak := range peaks[max(i-2, 0):min(i+2, len(peaks))] {
 			miss := math.Abs(math.Abs(peak.Hz) - n*hz)
 			tolerance := min(3*math.Hypot(n*uncertainty, peak.Uncertainty)+bin/20, hz/10, max(bin, n*hz/200))
-			if peak.Family == 0 && miss <= tolerance && peak.Hz*root.Hz > 0 && (best == nil || peak.DB > best.DB) {
+			note := isMains(*root) && peak.Broad && peak.DB > root.DB // of music over hum
+			if peak.Family == 0 && miss <= tolerance && !note && peak.Hz*root.Hz > 0 && (best == nil || peak.DB > best.DB) {
 				best = peak
 			}
 		}

@@ -19,6 +19,7 @@ type channelPower struct {
 	noiseGain float64   // makes the level of noise right instead
 	gaps      gaps
 	clipped   int64
+	hum       []humTone
 }
 
 func (p *periodogram) points() int { return p.Size * p.Pad }

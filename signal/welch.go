@@ -46,6 +46,7 @@ type welch struct {
 	holes    *holes
 	ends     *ends         // nil if the ends are to be left as they fall
 	offsets  *offsetKeeper // nil if the offsets stay in
+	hum      *humListener  // nil if hum is left to the spectrum
 	combiner *combiner
 	run      Run
 	length   int64 // the excerpt's when the pass began
@@ -143,7 +144,13 @@ func (w *welch) connect(p profile, centre bool) {
 	if w.settings.Size == 0 && (w.record == nil || !w.settings.steady) {
 		w.ends = newEnds(format, size)
 	}
+	if s := w.settings; s.Size == 0 && s.Peaks != NoPeaks && s.Average == Mean && !s.steady {
+		w.hum = newHumListener(w.excerpt.info, format)
+	}
 	w.cleaner.onRead = func(frames []byte) {
+		if w.hum != nil {
+			w.hum.write(frames)
+		}
 		if w.offsets != nil {
 			w.offsets.write(frames)
 		}
@@ -267,6 +274,9 @@ func (w *welch) result(run Run, power []float64, frames int64) *periodogram {
 		c := channelPower{power: row, noiseGain: kept.tone / kept.noise, gaps: gaps, clipped: w.cleaner.clips.counts[channel].Load()}
 		if w.offsets != nil {
 			c.offset = w.offsets.lobe(channel, run.Pad)
+		}
+		if w.hum != nil && !run.Partial {
+			c.hum = w.hum.tones(channel)
 		}
 		p.channels = append(p.channels, c)
 	}

@@ -1,0 +1,239 @@
+package signal
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+const (
+	mainsSlack = 0.3 // hertz by which the mains may be off its 50 or 60
+	humOrders  = 9   // the last harmonic that is listened for
+
+	// Hum is listened for at the start of a recording. The mains drifts, so a longer
+	// stretch would not add up in phase.
+	shortestHum, longestHum = 4, 32 // seconds
+)
+
+// A humListener finds mains hum that music buries in a spectrum. Notes come and go
+// while hum stays, so it weighs each moment by how quiet the hum's surroundings are.
+type humListener struct {
+	format Format
+	factor int     // frames per kept value
+	rate   float64 // of the kept values
+	kept   [][]float64
+
+	// Each kept value is a triangular mean over two runs of frames.
+	pending []float64 // less than a run, between writes
+	rising  []float64 // each channel's sum over the last run
+}
+
+// newHumListener returns one for a recording of sound, and else nil.
+func newHumListener(info Info, format Format) *humListener {
+	const keptRate, mostChannels = 2000, 8
+	if !info.Audio || format.Complex || info.Rate < keptRate || format.Channels > mostChannels {
+		return nil
+	}
+	factor := int(info.Rate / keptRate)
+	return &humListener{
+		format: format, factor: factor, rate: info.Rate / float64(factor),
+		kept: make([][]float64, format.Channels), rising: make([]float64, format.Channels),
+	}
+}
+
+func (h *humListener) write(frames []byte) {
+	width, n := h.format.Channels, float64(h.factor)
+	for block := range slices.Chunk(frames, 2048*h.format.FrameSize()) {
+		if float64(len(h.kept[0])) >= longestHum*h.rate {
+			return
+		}
+		old, added := len(h.pending), len(block)/h.format.Encoding.Size()
+		values := slices.Grow(h.pending, added)[:old+added]
+		h.format.Decode(values[old:], block)
+		whole := len(values) - len(values)%(h.factor*width)
+		for run := range slices.Chunk(values[:whole], h.factor*width) {
+			for channel := range width {
+				var sum, falling float64
+				for i := channel; i < len(run); i += width {
+					sum += run[i]
+					falling += sum
+				}
+				h.kept[channel] = append(h.kept[channel], (h.rising[channel]+falling)/(n*n))
+				h.rising[channel] = n*sum - falling
+			}
+		}
+		h.pending = append(values[:0], values[whole:]...)
+	}
+}
+
+// A humTone is the mains frequency or one of its harmonics.
+type humTone struct {
+	hz, uncertainty float64
+	amplitude       float64
+	noise           float64 // the variance of amplitude
+}
+
+// tones returns the hum in a channel, if it has any.
+func (h *humListener) tones(channel int) (tones []humTone) {
+	// Noise passes a coherence of x once in eˣ tries, and the fundamental has many tries.
+	const fundamental, harmonic = 15, 9
+	values := h.kept[channel]
+	if float64(len(values)) < shortestHum*h.rate {
+		return nil
+	}
+	for _, nominal := range []float64{50, 60} {
+		b := newBaseband(values, h.rate, nominal)
+		offset, coherence := b.search(2 * mainsSlack)
+		if coherence < fundamental || math.Abs(offset) > mainsSlack {
+			continue
+		}
+		root := b.fit(offset, true)
+		root.hz += nominal
+		tones = append(tones, root)
+		for n := 2.0; n <= humOrders; n++ {
+			if b := newBaseband(values, h.rate, n*root.hz); b.coherence(0) > harmonic {
+				tone := b.fit(0, false)
+				tone.hz, tone.uncertainty = n*root.hz, n*root.uncertainty
+				tones = append(tones, tone)
+			}
+		}
+	}
+	for i, tone := range tones {
+		tones[i].amplitude /= math.Pow(sinc(tone.hz/h.rate)/sinc(tone.hz/h.rate/float64(h.factor)), 2)
+	}
+	return tones
+}
+
+// A baseband is the amplitude and phase near one frequency, moment by moment.
+type baseband struct {
+	values  []complex128
+	weights []float64
+	step    float64 // seconds
+}
+
+// Moments are Hann windows of a quarter second, four to its length. So many of them
+// are worth one independent value.
+const momentOverlap = 4 / 1.5
+
+func newBaseband(samples []float64, rate, hz float64) *baseband {
+	hop := int(rate / 16)
+	kernel := make([]complex128, 4*hop)
+	for i, w := range Hann.Values(len(kernel)) {
+		kernel[i] = cmplx.Rect(w/float64(hop), -2*math.Pi*hz*float64(i)/rate)
+	}
+	b := &baseband{step: float64(hop) / rate}
+	for first := 0; first+len(kernel) <= len(samples); first += hop {
+		var re, im float64
+		for i, v := range samples[first:][:len(kernel)] {
+			re, im = re+v*real(kernel[i]), im+v*imag(kernel[i])
+		}
+		b.values = append(b.values, complex(re, im)*cmplx.Rect(1, -2*math.Pi*hz*float64(first)/rate))
+	}
+	b.weigh(b.values)
+	return b
+}
+
+// weigh gives each moment the inverse of the power around it. The quietest tenth
+// weigh alike, so that no lucky few decide, and digital silence counts for nothing.
+func (b *baseband) weigh(noise []complex128) {
+	const reach = 2
+	b.weights = make([]float64, len(noise))
+	var heard []float64
+	for i := range noise {
+		near := noise[max(i-reach, 0):min(i+reach+1, len(noise))]
+		for _, v := range near {
+			b.weights[i] += (real(v)*real(v) + imag(v)*imag(v)) / float64(len(near))
+		}
+		if b.values[i] != 0 {
+			heard = append(heard, b.weights[i])
+		}
+	}
+	least := 1e-30
+	if len(heard) > 0 {
+		least += nth(heard, len(heard)/10)
+	}
+	for i, power := range b.weights {
+		if b.weights[i] = 1 / max(power, least); b.values[i] == 0 {
+			b.weights[i] = 0
+		}
+	}
+}
+
+// turned returns the values as seen from an offset in hertz.
+func (b *baseband) turned(offset float64) []complex128 {
+	values := make([]complex128, len(b.values))
+	phase, turn := complex(1, 0), cmplx.Rect(1, -2*math.Pi*offset*b.step)
+	for i, v := range b.values {
+		values[i], phase = v*phase, phase*turn
+	}
+	return values
+}
+
+// coherence returns the power of the weighted sum at an offset, over what random
+// phases would give (Rayleigh's test).
+func (b *baseband) coherence(offset float64) float64 {
+	var sum complex128
+	chance := math.SmallestNonzeroFloat64
+	for i, v := range b.turned(offset) {
+		v *= complex(b.weights[i], 0)
+		sum, chance = sum+v, chance+momentOverlap*real(v*cmplx.Conj(v))
+	}
+	return real(sum*cmplx.Conj(sum)) / chance
+}
+
+// search returns the most coherent offset within a reach.
+func (b *baseband) search(reach float64) (offset, coherence float64) {
+	for try := -reach; try <= reach; try += 1 / (3 * b.step * float64(len(b.values))) {
+		if c := b.coherence(try); c > coherence {
+			offset, coherence = try, c
+		}
+	}
+	return offset, coherence
+}
+
+// fit finds the tone at an offset, or if free near it, by reweighted least squares.
+func (b *baseband) fit(offset float64, free bool) (tone humTone) {
+	for range 6 {
+		rest, weight := b.turned(offset), total(b.weights)
+		var mean complex128
+		var middle, moment, inertia float64
+		for i, w := range b.weights {
+			mean, middle = mean+rest[i]*complex(w/weight, 0), middle+float64(i)*w/weight
+		}
+		for i, w := range b.weights {
+			rest[i] -= mean
+			t := (float64(i) - middle) * b.step
+			moment, inertia = moment+w*t*imag(rest[i]/mean), inertia+w*t*t
+		}
+		if free {
+			offset += moment / inertia / (2 * math.Pi)
+		}
+		tone = humTone{hz: offset, amplitude: cmplx.Abs(mean), noise: momentOverlap / weight}
+		tone.uncertainty = math.Sqrt(momentOverlap/inertia) / tone.amplitude / (2 * math.Pi)
+		b.weigh(rest)
+	}
+	return tone
+}
+
+// addHum puts a channel's hum among its lines, or in place of those that it has
+// more exactly. The spectrum has the last word, since it covers the whole record
+// and puts up with drift.
+func (p *periodogram) addHum(c *channelPower, lines []line) []line {
+	scale := p.taper.s1 / 2
+	for _, tone := range c.hum {
+		height := tone.amplitude * scale
+		hum := line{bin: tone.hz / p.step(), power: height * height, floor: tone.noise * scale * scale, spread: tone.uncertainty / p.step(), echo: true}
+		hum.cell = int(math.Round(hum.bin))
+		if c.power[p.index(hum.cell)] < hum.power/4 {
+			continue
+		}
+		i := slices.IndexFunc(lines, func(l line) bool { return math.Abs(l.bin-hum.bin) < float64(p.Pad) })
+		if i < 0 {
+			lines = append(lines, hum)
+		} else if l := lines[i]; l.floor > l.power/1e5 && math.Abs(math.Sqrt(l.power)-height) < 3*math.Sqrt(l.floor) {
+			hum.floor = min(l.floor, hum.power/4)
+			lines[i] = hum
+		}
+	}
+	return lines
+}
