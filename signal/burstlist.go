@@ -11,7 +11,7 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 	const fewestColumns = 8 // to know what is usual
 	found := make([][]Burst, g.channels)
 	inParallel(g.channels, len(g.columns)*g.cells, func(channel int) {
-		if s := newBurstSearch(g, channel); s.columns >= fewestColumns {
+		if s := newBurstSearch(g, channel); len(s.columns) >= fewestColumns {
 			for _, p := range s.patches() {
 				// What goes on throughout, as a tune or a sweep may, is no burst.
 				if b := s.describe(p, e); b.Duration*e.info.rate() < 0.9*float64(e.length) {
@@ -83,26 +83,28 @@ func dropEchoes(bursts []Burst, slack float64) []Burst {
 // describe turns a patch into a burst.
 func (s *burstSearch) describe(p patch, e *excerpt) Burst {
 	g := s.grid
-	profile := make([]float64, p.band.to-p.band.from)
-	var top, usual, moment float64
-	for i := range profile {
-		cell := p.band.from + i
-		_, excess := s.mean(p.time, span{cell, cell + 1})
-		profile[i] = max(excess, math.SmallestNonzeroFloat32)
-		moment += profile[i] * (float64(cell) + 0.5)
-		for c := p.time.from; c < p.time.to; c++ {
-			if v := float64(s.column(c)[cell]); v > top {
-				top, usual = v, float64(s.usual[cell])
+	usual := s.usual[p.band.from:p.band.to]
+	profile := make([]float64, len(usual))
+	var top, under float32 // the greatest power, and the usual one in its cell
+	for _, column := range s.columns[p.time.from:p.time.to] {
+		for i, v := range column[p.band.from:][:len(usual)] {
+			if profile[i] += float64(v - usual[i]); v > top {
+				top, under = v, usual[i]
 			}
 		}
+	}
+	moment := 0.0
+	for i := range profile {
+		profile[i] = max(profile[i], math.SmallestNonzeroFloat32)
+		moment += profile[i] * (float64(p.band.from+i) + 0.5)
 	}
 	band := core(profile)
 	b := Burst{
 		Channel: s.channel, Hz: g.hzAt(moment / total(profile)), Bandwidth: g.hzAt(float64(band.to)) - g.hzAt(float64(band.from)),
-		DB: decibels(top / (g.gain * g.gain)), Prominence: decibels(top / usual),
+		DB: decibels(float64(top) / (g.gain * g.gain)), Prominence: decibels(float64(top) / float64(under)),
 	}
 	columns := span{max((p.time.from-1)*s.stride+1, 0), min(p.time.to*s.stride, len(g.columns))}
-	b.Start, b.Duration = g.extent(e, s.channel, columns, p.band, total(convert([]float64(nil), s.usual[p.band.from:p.band.to])))
+	b.Start, b.Duration = g.extent(e, s.channel, columns, p.band, total(usual))
 	return b
 }
 
@@ -111,10 +113,7 @@ func (s *burstSearch) describe(p patch, e *excerpt) Burst {
 func (g *grid) extent(e *excerpt, channel int, columns, band span, usual float64) (start, duration float64) {
 	profile := make([]float64, columns.to-columns.from)
 	for i := range profile {
-		for _, v := range g.of(g.columns[columns.from+i], channel)[band.from:band.to] {
-			profile[i] += float64(v)
-		}
-		profile[i] = max(0, profile[i]-usual)
+		profile[i] = max(0, total(g.of(g.columns[columns.from+i], channel)[band.from:band.to])-usual)
 	}
 	on := core(profile)
 	on = span{on.from + columns.from, on.to + columns.from}
@@ -173,7 +172,7 @@ func retime(backend Backend, whole *excerpt, g *grid, b *Burst) error {
 	// The burst lies within the margins, so the quieter end shows what is usual.
 	level := func(columns [][]float32) (sum float64) {
 		for _, column := range columns {
-			sum += total(convert([]float64(nil), fine.of(column, b.Channel)))
+			sum += total(fine.of(column, b.Channel))
 		}
 		return sum / float64(len(columns))
 	}

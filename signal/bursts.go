@@ -30,7 +30,7 @@ type burstSearch struct {
 	grid    *grid
 	channel int
 	stride  int               // columns from one that counts to the next, where segments overlap closely
-	columns int               // how many count
+	columns [][]float32       // those that count
 	usual   []float32         // each cell's median over time
 	scale   []float32         // from its power to its score
 	worth   [levels][]float32 // from a group's total score to the least mean power behind it
@@ -41,22 +41,22 @@ type burstSearch struct {
 
 func newBurstSearch(g *grid, channel int) *burstSearch {
 	s := &burstSearch{grid: g, channel: channel, stride: max(1, g.job.Size/2/(g.each*g.job.Hop))}
-	s.columns = (len(g.columns) + s.stride - 1) / s.stride
+	for c := 0; c < len(g.columns); c += s.stride {
+		s.columns = append(s.columns, g.of(g.columns[c], channel))
+	}
 	n := float64(g.each*g.group) * min(1, 2*float64(g.job.Hop)/float64(g.job.Size))
 	n = max(n, 1)
 	s.lnN = float32(math.Log(n))
 
-	sample := make([][]float32, min(s.columns, 101))
+	sample := make([][]float32, min(len(s.columns), 101))
 	for i := range sample {
-		sample[i] = s.column((2*i + 1) * s.columns / (2 * len(sample)))
+		sample[i] = s.columns[(2*i+1)*len(s.columns)/(2*len(sample))]
 	}
 	s.usual, s.scale = make([]float32, g.cells), make([]float32, g.cells)
 	eachColumn(sample, func(cell int, squares []float64) { s.usual[cell] = float32(math.Sqrt(medianOf(squares))) })
 	var strongest float32
-	for c := range s.columns {
-		for _, v := range s.column(c) {
-			strongest = greater(strongest, v)
-		}
+	for _, column := range s.columns {
+		strongest = greatest(strongest, column)
 	}
 	median := float32(-math.Log(1 - math.Pow(0.5, 1/n))) // of the greatest of n, over the mean of one
 	for cell := range s.usual {
@@ -73,26 +73,29 @@ func newBurstSearch(g *grid, channel int) *burstSearch {
 			s.worth[level] = append(s.worth[level], 1/slices.Max(group)/float32(len(group)))
 		}
 	}
-	trials := 2 * float64(s.columns*g.cells)
+	trials := 2 * float64(len(s.columns)*g.cells)
 	u := 2 * math.Log(trials/falseAlarms) / float64(len(sample)) * math.Ln2 / float64(median)
 	s.doubt, s.sigmas = 1.1*math.Expm1(u)/u, deviate(trials)
 	return s
 }
 
-func (s *burstSearch) column(c int) []float32 {
-	return s.grid.of(s.grid.columns[c*s.stride], s.channel)
+// score returns a cell's score from its power and its scale.
+func score(power, scale, lnN float32) float32 {
+	// As bits, a negative number is a negative integer.
+	return math.Float32frombits(uint32(max(int32(math.Float32bits(power*scale-lnN)), 0)))
 }
 
-// mean returns the mean score of a rectangle, and its mean power above the usual.
-func (s *burstSearch) mean(time, band span) (score, excess float64) {
+// mean returns the mean score of a rectangle.
+func (s *burstSearch) mean(time, band span) float64 {
+	sum, scale, lnN := 0.0, s.scale[band.from:band.to], s.lnN
 	for c := time.from; c < time.to; c++ {
-		for i, v := range s.column(c)[band.from:band.to] {
-			score += float64(max(0, v*s.scale[band.from+i]-s.lnN))
-			excess += float64(v - s.usual[band.from+i])
+		var part float32
+		for i, v := range s.columns[c][band.from:][:len(scale)] {
+			part += score(v, scale[i], lnN)
 		}
+		sum += float64(part)
 	}
-	n := float64((time.to - time.from) * (band.to - band.from))
-	return score / n, excess / n
+	return sum / float64((time.to-time.from)*len(scale))
 }
 
 // seeds returns the rectangles, of several sizes, that score too high for noise,
@@ -106,17 +109,16 @@ func (s *burstSearch) seeds() []patch {
 			bars[t][f] = float32(columns * cells * max(ratio, leastScore, float64(s.lnN)))
 		}
 	}
-	var seeds []patch
+	seeds := make([]patch, 0, len(s.columns))
 	var sums [levels + 1][]float32 // of the scores over the last 1, 4, 16 and 64 columns
 	for t := range sums {
 		sums[t] = make([]float32, s.grid.cells)
 	}
 	scratch := make([]float32, s.grid.cells)
-	for c := range s.columns {
+	for c, column := range s.columns {
 		scores, scale, lnN := sums[0], s.scale[:len(sums[0])], s.lnN
-		for i, v := range s.column(c)[:len(scores)] {
-			// As bits, a negative number is a negative integer.
-			scores[i] = math.Float32frombits(uint32(max(int32(math.Float32bits(v*scale[i]-lnN)), 0)))
+		for i, v := range column[:len(scores)] {
+			scores[i] = score(v, scale[i], lnN)
 		}
 		for t := 0; t < levels && (c+1)%(1<<(2*t)) == 0; t++ {
 			seeds = s.scanRow(seeds, sums[t], scratch, bars[t][:], span{c + 1 - 1<<(2*t), c + 1})
@@ -135,13 +137,14 @@ func (s *burstSearch) seeds() []patch {
 // wider groups of a row's sums.
 func (s *burstSearch) scanRow(seeds []patch, sums, scratch, bars []float32, time span) []patch {
 	best := make([]patch, 0, rowSeeds+1) // strongest first
+	perColumn := 1 / float64(time.to-time.from)
 	for level, bar := range bars {
 		for i, v := range sums {
-			if v <= bar {
+			if v <= bar || v < sums[max(i-1, 0)] || v < sums[min(i+1, len(sums)-1)] {
 				continue
 			}
-			seed := patch{time, span{i << (2 * level), (i + 1) << (2 * level)}, float64(v*s.worth[level][i]) / float64(time.to-time.from)}
-			if len(best) == rowSeeds && seed.power <= best[rowSeeds-1].power || v < sums[max(i-1, 0)] || v < sums[min(i+1, len(sums)-1)] ||
+			seed := patch{time, span{i << (2 * level), (i + 1) << (2 * level)}, float64(v*s.worth[level][i]) * perColumn}
+			if len(best) == rowSeeds && seed.power <= best[rowSeeds-1].power ||
 				slices.ContainsFunc(best, func(p patch) bool { return p.power >= seed.power && p.explains(seed) }) {
 				continue
 			}
@@ -163,20 +166,18 @@ func byPower(a, b patch) int { return cmp.Compare(b.power, a.power) }
 
 // grow widens a seed for as long as that gains more than it loses.
 func (s *burstSearch) grow(p patch) patch {
-	score, _ := s.mean(p.time, p.band)
-	bar, patience := max(score/100, leastScore*0.8), 3.0
-	if score > 100 {
+	mean := s.mean(p.time, p.band)
+	bar, patience := max(mean/100, leastScore*0.8), 3.0
+	if mean > 100 {
 		patience = 0.9
 	}
 	for range 2 {
-		p.time = stretch(p.time, s.columns, patience, func(c int) float64 {
-			score, _ := s.mean(span{c, c + 1}, p.band)
-			return score / bar
-		})
-		p.band = stretch(p.band, s.grid.cells, patience, func(cell int) float64 {
-			score, _ := s.mean(p.time, span{cell, cell + 1})
-			return score / bar
-		})
+		before := p
+		p.time = stretch(p.time, len(s.columns), patience, func(c int) float64 { return s.mean(span{c, c + 1}, p.band) / bar })
+		p.band = stretch(p.band, s.grid.cells, patience, func(cell int) float64 { return s.mean(p.time, span{cell, cell + 1}) / bar })
+		if p == before {
+			break
+		}
 	}
 	return p
 }

@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -130,41 +129,4 @@ func medianBias(n int64) float64 {
 		bias += 1/(k+1) - 1/k
 	}
 	return bias
-}
-
-// medianOf returns the median of values, which it reorders.
-func medianOf(values []float64) float64 {
-	middle := len(values) / 2
-	upper := nth(values, middle)
-	if len(values)%2 == 1 {
-		return upper
-	}
-	return (upper + slices.Max(values[:middle])) / 2
-}
-
-// nth reorders values so that none before index k is greater than the one there
-// and none after it is less, and returns that one (Hoare's selection).
-func nth[T cmp.Ordered](values []T, k int) T {
-	for low, high := 0, len(values)-1; low < high; {
-		pivot, i, j := values[k], low, high
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for values[j] > pivot {
-				j--
-			}
-			if i <= j {
-				values[i], values[j] = values[j], values[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < k {
-			low = i
-		}
-		if k < i {
-			high = j
-		}
-	}
-	return values[k]
 }

@@ -154,13 +154,6 @@ func isTransient(edge, inside, excess []float64, pad int) bool {
 	return total(excess) > 16*within || change < within/16
 }
 
-func total(values []float64) (sum float64) {
-	for _, v := range values {
-		sum += v
-	}
-	return sum
-}
-
 // includeEnds returns the combined power with the ends of the record counted in,
 // and whether every channel that is not silent is a transient.
 func (w *welch) includeEnds(ctx context.Context) (power []float64, transient bool, err error) {

@@ -1,13 +1,11 @@
 package signal
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 const (
 	// gridCells is how many cells a grid has, if the picture needs no more. The
-	// spare ones give the search for bursts more detail in time.
+	// spare ones give the search for bursts more detail in time. Sound, whose
+	// events are longer, gets half as many.
 	gridCells = 1 << 21
 
 	// mostGridCells bounds a grid's memory. Past it, a cell takes several bins.
@@ -45,7 +43,11 @@ func newGrid(info Info, p profile, t *taper, hop int, band Range, frames int64, 
 	whole := periodogram{Run: Run{Info: info, Size: size, Pad: 1}, rate: info.rate()}
 	first, last := whole.bins(band)
 	g.first, g.bins = first, last-first+1
-	columns = max(columns, min(gridCells/(g.bins*g.channels), 4096))
+	cells := gridCells
+	if info.Audio {
+		cells /= 2
+	}
+	columns = max(columns, min(cells/(g.bins*g.channels), 4096))
 	g.group = min((g.bins*g.channels*columns+mostGridCells-1)/mostGridCells, g.bins)
 	g.cells = (g.bins + g.group - 1) / g.group
 	g.each = int(max(((frames-int64(size))/int64(hop)+1)/int64(columns), 1))
@@ -128,6 +130,7 @@ func (g *grid) newColumn() {
 	}
 	if len(g.spare) < n {
 		g.spare = make([]float32, n*min(len(g.columns), 64))
+		clear(g.spare) // a fresh page that is read before it is written faults twice
 	}
 	*column, g.spare = g.spare[:n], g.spare[n:]
 }
@@ -215,16 +218,3 @@ func (g *grid) hzAt(cell float64) float64 {
 
 // cellAt is the inverse of hzAt.
 func (g *grid) cellAt(hz float64) float64 { return (hz - g.hzAt(0)) / (float64(g.group) * g.step) }
-
-// greater is max for numbers that are not negative, whose bits sort as they do.
-// Unlike max it has no branch for NaN.
-func greater(a, b float32) float32 {
-	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
-}
-
-// raise sets each value of dst to that of src where that is greater.
-func raise(dst, src []float32) {
-	for i, v := range src[:len(dst)] {
-		dst[i] = greater(dst[i], v)
-	}
-}

@@ -74,7 +74,10 @@ func (g *grid) pool(dst []float32, channel int, columns, rows []span) {
 		}
 		for r, row := range rows {
 			out := dst[r*len(columns)+first:][:len(group)]
-			for cell := row.from; cell < row.to; cell++ {
+			for i := range out {
+				out[i] = merged[i*g.cells+row.from]
+			}
+			for cell := row.from + 1; cell < row.to; cell++ {
 				for i := range out {
 					out[i] = greater(out[i], merged[i*g.cells+cell])
 				}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image"
+	"image/color"
 	"image/png"
 	"io"
 	"math"
@@ -15,7 +16,10 @@ import (
 // WriteSVG writes the figure as SVG. Its text stays text.
 func (f Figure) WriteSVG(w io.Writer) error {
 	canvas := vgsvg.New(pageWidth, pageHeight)
-	f.draw(draw.New(canvas))
+	page := draw.New(canvas)
+	page.SetColor(color.White)
+	page.Fill(page.Path())
+	f.draw(page)
 	_, err := canvas.WriteTo(w)
 	return err
 }

@@ -91,10 +91,8 @@ func fit(s string, style plottext.Style, width vg.Length) string {
 	return s
 }
 
-// draw puts the whole figure on a page.
+// draw puts the whole figure on a white page.
 func (f Figure) draw(page draw.Canvas) {
-	page.SetColor(color.White)
-	page.Fill(page.Path())
 	page = draw.Crop(page, margin, -margin, margin/2, -margin)
 	for _, line := range []struct {
 		text  string

@@ -48,12 +48,9 @@ func TestOneBinPeakStandsAtFullHeight(t *testing.T) {
 }
 
 func TestOneCellOfAHeatMapKeepsItsColour(t *testing.T) {
-	f := Figure{X: unit, Y: unit, Heat: &Heat{Columns: 3000, Rows: 900, Level: unit, At: func(column, row int) float64 {
-		if column == 1001 && row == 800 {
-			return 1
-		}
-		return 0
-	}}}
+	values := make([]float32, 3000*900)
+	values[800*3000+1001] = 1
+	f := Figure{X: unit, Y: unit, Heat: &Heat{Columns: 3000, Rows: 900, Level: unit, Values: values}}
 	got := extent(t, f, func(c color.RGBA) bool { return c == scale.Heat(1) })
 	if got.Dx() != 1 || got.Dy() != 1 || got.Min.Y > 200 {
 		t.Errorf("the cell covers %v, want one pixel near the top", got)

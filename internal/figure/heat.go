@@ -39,8 +39,8 @@ func heatPalette() color.Palette {
 // A Heat is a grid of levels that fills the axes evenly.
 type Heat struct {
 	Columns, Rows int
-	At            func(column, row int) float64 // row 0 is at the bottom
-	Level         Axis
+	Values        []float32 // row by row, from the bottom
+	Level         Axis      // linear
 }
 
 // Plot makes Heat a plot.Plotter.
@@ -48,9 +48,10 @@ func (h *Heat) Plot(c draw.Canvas, _ *plot.Plot) {
 	h.paint(c, c.Rectangle)
 
 	bar := vg.Rectangle{Min: vg.Point{X: c.Max.X + 12, Y: c.Min.Y}, Max: vg.Point{X: c.Max.X + 24, Y: c.Max.Y}}
-	ramp := Heat{Columns: 1, Rows: heatColours, Level: h.Level, At: func(_, row int) float64 {
-		return h.Level.Value((float64(row) + 0.5) / heatColours)
-	}}
+	ramp := Heat{Columns: 1, Rows: heatColours, Level: h.Level}
+	for row := range ramp.Rows {
+		ramp.Values = append(ramp.Values, float32(h.Level.Value((float64(row)+0.5)/heatColours)))
+	}
 	ramp.paint(c, bar)
 	style := textStyle(9.5, ink)
 	style.YAlign = draw.YCenter
@@ -70,20 +71,21 @@ func (h *Heat) paint(c draw.Canvas, area vg.Rectangle) {
 	bounds := pixels(area)
 	width, height := bounds.Dx(), bounds.Dy()
 	img := image.NewPaletted(image.Rect(0, 0, width, height), heatPalette())
-	shades := make([]uint8, h.Rows)
-	for x := range width {
-		clear(shades)
-		for column, end := covered(x, width, h.Columns); column < end; column++ {
-			for row := range shades {
-				if level := h.Level.Position(h.At(column, row)); level > 0 {
-					shades[row] = max(shades[row], uint8(min(level*heatColours, heatColours-1)))
+	columns := make([][2]int, width)
+	for x := range columns {
+		columns[x][0], columns[x][1] = covered(x, width, h.Columns)
+	}
+	low, gain := float32(h.Level.Min), float32(heatColours/(h.Level.Max-h.Level.Min))
+	for y := range height {
+		shades := img.Pix[(height-1-y)*img.Stride:][:width]
+		for row, end := covered(y, height, h.Rows); row < end; row++ {
+			values := h.Values[row*h.Columns:][:h.Columns]
+			for x, span := range columns {
+				shade := int32(shades[x])
+				for _, v := range values[span[0]:span[1]] {
+					shade = max(shade, int32((v-low)*gain))
 				}
-			}
-		}
-		for y := range height {
-			shade := &img.Pix[(height-1-y)*img.Stride+x]
-			for row, end := covered(y, height, h.Rows); row < end; row++ {
-				*shade = max(*shade, shades[row])
+				shades[x] = uint8(min(shade, heatColours-1))
 			}
 		}
 	}

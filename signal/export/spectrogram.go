@@ -61,8 +61,7 @@ func spectrogramFigure(s *signal.Spectrogram) figure.Figure {
 		X: figure.Axis{Axis: linear(s.Time), Label: withUnit("Time", s.TimeUnit())},
 		Y: frequencyAxis(s.Run, label.FrequencyScale(s)),
 		Heat: &figure.Heat{
-			Columns: s.Columns, Rows: s.Rows,
-			At:    func(column, row int) float64 { return float64(picture.DB[row*s.Columns+column]) },
+			Columns: s.Columns, Rows: s.Rows, Values: picture.DB,
 			Level: figure.Axis{Axis: scale.Axis{Min: picture.Floor, Max: picture.Top}, Label: withUnit("Amplitude", s.LevelUnit(0))},
 		},
 	}

@@ -1,0 +1,84 @@
+package signal
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/spectrum/spectrum/internal/raw"
+)
+
+// total returns the sum of values. Four running sums do not wait for one another.
+func total[F float32 | float64](values []F) float64 {
+	var a, b, c, d float64
+	for ; len(values) >= 4; values = values[4:] {
+		a, b, c, d = a+float64(values[0]), b+float64(values[1]), c+float64(values[2]), d+float64(values[3])
+	}
+	for _, v := range values {
+		a += float64(v)
+	}
+	return a + b + c + d
+}
+
+// greater is max for numbers that are not negative, whose bits sort as they do.
+// Unlike max it has no branch for NaN.
+func greater(a, b float32) float32 {
+	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
+}
+
+// greatest is [greater] over a value and many more.
+func greatest(first float32, rest []float32) float32 {
+	top, bits := math.Float32bits(first), raw.As[uint32](rest)
+	for ; len(bits) >= 4; bits = bits[4:] {
+		top = max(top, max(max(bits[0], bits[1]), max(bits[2], bits[3])))
+	}
+	for _, v := range bits {
+		top = max(top, v)
+	}
+	return math.Float32frombits(top)
+}
+
+// raise sets each value of dst to the [greater] of it and that of src.
+func raise(dst, src []float32) {
+	to := raw.As[uint32](dst)
+	for i, v := range raw.As[uint32](src)[:len(to)] {
+		to[i] = max(to[i], v)
+	}
+}
+
+// medianOf returns the median of values, which it reorders.
+func medianOf(values []float64) float64 {
+	middle := len(values) / 2
+	upper := nth(values, middle)
+	if len(values)%2 == 1 {
+		return upper
+	}
+	return (upper + slices.Max(values[:middle])) / 2
+}
+
+// nth reorders values so that none before index k is greater than the one there
+// and none after it is less, and returns that one (Hoare's selection).
+func nth[T cmp.Ordered](values []T, k int) T {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot, i, j := values[k], low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < k {
+			low = i
+		}
+		if k < i {
+			high = j
+		}
+	}
+	return values[k]
+}
