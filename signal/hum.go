@@ -31,14 +31,16 @@ type humListener struct {
 // newHumListener returns one for a recording of sound, and else nil.
 func newHumListener(info Info, format Format) *humListener {
 	const keptRate, mostChannels = 2000, 8
-	if !info.Audio || format.Complex || info.Rate < keptRate || format.Channels > mostChannels {
+	if !info.Audio || format.Complex || info.Rate < keptRate || format.Channels > mostChannels ||
+		info.Frames != UnknownLength && float64(info.Frames) < shortestHum*info.Rate {
 		return nil
 	}
 	factor := int(info.Rate / keptRate)
-	return &humListener{
-		format: format, factor: factor, rate: info.Rate / float64(factor),
-		kept: make([][]float64, format.Channels), rising: make([]float64, format.Channels),
+	h := &humListener{format: format, factor: factor, rate: info.Rate / float64(factor), rising: make([]float64, format.Channels)}
+	for range format.Channels {
+		h.kept = append(h.kept, make([]float64, 0, int((longestHum+2)*h.rate)))
 	}
+	return h
 }
 
 func (h *humListener) write(frames []byte) {

@@ -19,6 +19,7 @@ type offsetKeeper struct {
 	offsets []float64
 	taper   *taper
 	hop     int
+	whole   bool // the record is one segment, which is then its own sum
 
 	sync.Mutex // a backend may read while it emits
 	pending    []float64
@@ -32,9 +33,12 @@ func (k *offsetKeeper) write(frames []byte) {
 	width := k.format.Width()
 	length := len(k.taper.values) * width
 	if k.pending == nil {
-		k.pending = make([]float64, 0, length)
+		k.pending = make([]float64, 0, length+blockValues)
 	}
 	k.pending = append(k.pending, raw.As[float64](frames)...)
+	if k.whole && k.sum == nil && len(k.pending) >= length {
+		k.sum, k.segments, k.pending = k.pending[:length], 1, []float64{}
+	}
 	for ; len(k.pending) >= length; k.pending = k.pending[k.hop*width:] {
 		if k.segments++; k.sum == nil {
 			k.sum = make([]float64, length)

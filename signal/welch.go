@@ -139,7 +139,7 @@ func (w *welch) connect(p profile, centre bool) {
 	w.holes = &holes{taper: w.taper, hop: int64(w.job.Hop), lanes: make([]laneHoles, format.Width())}
 	w.cleaner.onHole = w.holes.add
 	if centre {
-		w.offsets = &offsetKeeper{format: format, offsets: p.mean, taper: w.taper, hop: w.job.Hop}
+		w.offsets = &offsetKeeper{format: format, offsets: p.mean, taper: w.taper, hop: w.job.Hop, whole: w.record != nil && len(w.record)/w.excerpt.info.Format.FrameSize() < size+w.job.Hop}
 	}
 	if w.settings.Size == 0 && (w.record == nil || !w.settings.steady) {
 		w.ends = newEnds(format, size)
