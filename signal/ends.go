@@ -51,9 +51,10 @@ func (e *ends) spectra(ctx context.Context, backend Backend, job PowerJob) (endS
 	half := (size - size/2) * e.format.FrameSize()
 	quiet := silence(e.format, size/2)
 	parts := [][]byte{quiet, e.head[:half], tail[len(tail)-half:], quiet}
-	job.Hop, job.Pool, job.Frames = size, 1, 2*int64(size)
+	// Announced as one segment, they share the memory of one.
+	job.Hop, job.Pool, job.Frames = size, 1, int64(size)
 	if e.ring != nil {
-		parts, job.Frames = append(parts, tail), 3*int64(size)
+		parts = append(parts, tail)
 	}
 	readers := make([]io.Reader, len(parts))
 	for i, part := range parts {
@@ -102,6 +103,15 @@ func novelty(edge, inside []float64, job PowerJob) []float64 {
 		from, to := bounds(band)
 		outer[band], inner[band] = total(edge[from:to]), total(inside[from:to])
 	}
+	// A tone that is louder at the ends, as two that beat may be, is no event of its own.
+	if top := slices.Index(inside, slices.Max(inside)); 2*slices.Max(edge[max(top-pad, 0):min(top+pad+1, len(edge))]) > slices.Max(edge) &&
+		total(outer) < transientRatio*total(inner) && 16*inside[top] > total(inner)/float64(pad) {
+		for band := top*bands/len(edge) - 1; band <= top*bands/len(edge)+1; band++ {
+			if band >= 0 && band < bands {
+				inner[band] = max(inner[band], outer[band])
+			}
+		}
+	}
 	slow := []int{0}
 	if job.Format.Complex {
 		slow = append(slow, bands-1)
@@ -139,6 +149,9 @@ func novelty(edge, inside []float64, job PowerJob) []float64 {
 	return excess
 }
 
+// transientRatio is how many times the power inside a record the ends of a transient hold.
+const transientRatio = 16
+
 // isTransient reports whether a record is one event that a window would spoil: an
 // impulse or a decay, which lies nearly all at an end, or a sweep, whose spectrum
 // is smooth. Music and speech are neither, and keep the window's dynamic range.
@@ -151,7 +164,7 @@ func isTransient(edge, inside, excess []float64, pad int) bool {
 	for i := pad; i < len(inside); i++ {
 		change += math.Abs(inside[i] - inside[i-pad])
 	}
-	return total(excess) > 16*within || change < within/16
+	return total(excess) > transientRatio*within || change < within/16
 }
 
 // includeEnds returns the combined power with the ends of the record counted in,

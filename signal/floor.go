@@ -16,6 +16,7 @@ type terrain struct {
 	correlation float64                // how many values are worth one independent value
 	sigmas      float64                // the normal deviate of a false alarm in one cell
 	least       float64                // the least ratio of a peak to its floor
+	drift       float64                // the power in the DC lobe, DC aside, if that is known
 	shape       func(cell int) float64 // the shape of the noise's gamma distribution there
 
 	scratch []float64
@@ -131,10 +132,24 @@ func (t *terrain) standsOut(cell int, all float64) (floor float64, ok bool) {
 		// Noise that rises as 1/f is higher here than on the outer flank.
 		ratio *= 1 + float64(t.gap+outer*t.stride/2)/float64(cell)
 	}
-	if own := t.power[max(cell-t.gap, t.gap):min(cell+t.gap+1, len(t.power))]; total(own) > 0.6*all && inner+outer >= 16 {
+	if inner+outer >= 16 && t.dominates(cell, all, inner < few) {
 		ratio = min(ratio, dominant)
 	}
 	return floor, t.power[cell] > ratio*floor
+}
+
+// dominates reports whether a cell's lobe holds most of all the power. Near DC a
+// ripple of 1/f noise or of a random walk may do so too. But the first does not
+// tower over the far end of the spectrum, and the second comes with slower drift.
+func (t *terrain) dominates(cell int, all float64, nearDC bool) bool {
+	own := total(t.power[max(cell-t.gap, t.gap):min(cell+t.gap+1, len(t.power))])
+	if !nearDC || own < all/2 {
+		return own > 0.55*all
+	}
+	far, _ := t.median(len(t.power)/2, max(len(t.power)/64, 1), 32)
+	// The tone's own lobe reaches into DC's less with each bin that lies between them.
+	spill := 0.5 * math.Pow(0.05, min(float64(cell-t.gap)/float64(t.stride), 2))
+	return t.power[cell] > 200*far && t.drift < spill*own
 }
 
 // roughness returns the function that tells how many independent spectra seem to

@@ -54,6 +54,9 @@ func (p *periodogram) describePeaks(c *channelPower, scale Scale) []Peak {
 	peaks := make([]Peak, len(lines))
 	for i, l := range lines {
 		sides := p.sides(l.cell)
+		if !p.Info.Format.Complex && 2*l.bin > float64(p.points())-0.01 {
+			sides = 1 // at half the rate, where an odd length has no bin
+		}
 		peak := Peak{
 			Bin: l.cell, Hz: l.bin * p.step(), Amplitude: amplitude(l.power, sides), Value: value(l.power, sides),
 			Uncertainty: l.spread * p.step(), Broad: l.broad(c),
@@ -199,17 +202,34 @@ func (p *periodogram) peakWarnings(channel int, peaks []Peak, firstBin int) []st
 	case len(peaks) > 0 && math.Abs(peaks[0].Hz) < 3*bin:
 		warn("too few cycles: %s holds %s of the strongest peak, so its frequency and level are rough; %s",
 			where, text.Number(math.Abs(peaks[0].Hz)/bin, 2), remedy)
-	case len(peaks) == 0 && firstBin <= 0 && p.Segments == 1 && len(c.offset) > 0 && slow > 2*all && slow > 1e-24*c.offset[len(c.offset)/2]:
+	case len(peaks) == 0 && firstBin <= 0 && p.Segments == 1 && len(c.offset) > 0 && p.mostlySlow(c) && slow > 1e-24*c.offset[len(c.offset)/2]:
 		warn("too few cycles: most of the signal changes more slowly than %s, the lowest frequency that the record resolves; %s",
 			p.Info.spell(p.taper.lobe()*bin), remedy)
 	case len(peaks) > 0 && p.unresolved(c, peaks[0], all):
 		warn("unresolved: the peak at %s is wider than one steady tone, so it is tones less than %s apart, or one that changes; its level is rough",
 			p.Info.spell(peaks[0].Hz), p.Info.spell((p.taper.lobe()+1)*bin))
+	case len(peaks) > 0 && p.nearImage(peaks[0]):
+		warn("unresolved: the peak at %s overlaps its mirror image beyond half the rate, so its level is rough; %s", p.Info.spell(peaks[0].Hz), remedy)
 	}
 	if len(peaks) > 0 && !p.Double && p.Info.Format.Encoding.Size() > 2 && peaks[len(peaks)-1].DB < peaks[0].DB-110 {
 		warn("%s", singleWarning(p.Timing.Backend))
 	}
 	return warnings
+}
+
+// mostlySlow reports whether a channel varies mostly within DC's lobe or, as one
+// whole cycle does, almost wholly there and in the next bin.
+func (p *periodogram) mostlySlow(c *channelPower) bool {
+	over := func(bins, ratio float64) bool {
+		return p.powerBetween(c, 0, bins) > ratio*p.powerBetween(c, bins, math.Inf(1))
+	}
+	return over(p.taper.lobe(), 2) || over(p.taper.lobe()+1, 20)
+}
+
+// nearImage reports whether a real tone is close to half the rate, but not at it.
+func (p *periodogram) nearImage(peak Peak) bool {
+	bins := (p.rate/2 - peak.Hz) / p.step() / float64(p.Pad)
+	return !p.Info.Format.Complex && bins > 0.01 && bins < p.taper.lobe()-0.5
 }
 
 func singleWarning(backend string) string {

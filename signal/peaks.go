@@ -67,6 +67,9 @@ func (p *periodogram) sideLines(c *channelPower, sign, last int, quietest float6
 	if last < gap {
 		return nil
 	}
+	if c.offset != nil {
+		t.drift = total(t.power[:gap])
+	}
 	t.shape = t.roughness(p.smoothing())
 	var lines []line
 	for _, s := range t.summits(last, quietest) {
@@ -77,6 +80,10 @@ func (p *periodogram) sideLines(c *channelPower, sign, last int, quietest float6
 		lines = append(lines, p.interpolate(c, sign*s.cell, s.floor))
 	}
 	lines = p.dropSidelobes(c, p.addHarmonics(c, lines, *t, quietest))
+	p.resolvePairs(c, lines)
+	for i, l := range lines {
+		lines[i].spread += float64(p.Pad) * math.Sqrt(l.misfit)
+	}
 	return p.mergeBroad(c, p.addHumps(lines, t, sign, last, quietest))
 }
 
@@ -89,7 +96,7 @@ func (p *periodogram) addHarmonics(c *channelPower, lines []line, t terrain, qui
 	t.sigmas, t.flank = deviate(orders), 16
 	for _, root := range steady[:min(len(steady), roots)] {
 		sign := int(math.Copysign(1, root.bin))
-		for n := 2.0; n <= orders && n*root.spread < float64(p.Pad)/2; n++ {
+		for n := 2.0; n <= orders && n*(root.spread/float64(p.Pad)+math.Sqrt(root.misfit)) < 0.5; n++ {
 			cell := int(n * math.Abs(root.bin))
 			if cell+t.gap >= len(t.power) {
 				break
@@ -125,11 +132,7 @@ func (p *periodogram) smoothing() float64 {
 
 // interpolate finds the tone whose main lobe passes through a bin and its neighbours.
 func (p *periodogram) interpolate(c *channelPower, cell int, floor float64) line {
-	noise := 0.0
-	if p.average == Mean && p.independent > 2 {
-		noise = floor // averaged noise adds its mean to every bin
-	}
-	magnitude := func(bin int) float64 { return math.Sqrt(max(0, c.power[p.index(bin)]-noise)) }
+	magnitude := func(bin int) float64 { return p.magnitude(c, bin, floor) }
 	pad := float64(p.Pad)
 	response := func(bins float64) float64 { return p.taper.response(bins / pad) }
 	arm := 1
@@ -154,28 +157,61 @@ func (p *periodogram) interpolate(c *channelPower, cell int, floor float64) line
 	}
 	height := middle / response(offset)
 	l := line{cell: cell, bin: float64(cell) + direction*offset, power: height * height, floor: floor}
-	reach := int(math.Ceil(p.taper.lobe()+1)) * p.Pad
-
-	var wrong, all float64
-	for i := -reach; i <= reach; i += p.Pad {
-		model := height * response(float64(cell+i)-l.bin)
-		miss := magnitude(cell+i) - model
-		wrong, all = wrong+miss*miss-2*floor, all+model*model
-	}
-	l.misfit = max(0, wrong/all)
+	l.misfit = p.misfit(c, l, line{})
 	l.spread = pad * math.Sqrt(p.taper.enbw()*floor/(l.power*p.independent)+1e-7)
 	if !p.Info.Format.Complex {
 		// The tone's own mirror image lies beyond DC and beyond the last bin.
 		image := 2 * min(l.bin, float64(p.points())/2-l.bin) / pad
-		if image < 2*p.taper.lobe()+2 {
+		if image > 0 && image < 2*p.taper.lobe()+2 {
 			l.misfit = 0
 		}
 		if offset > 0 {
 			l.spread += pad * min(p.taper.leakage(image)/2, 0.5)
 		}
 	}
-	l.spread += pad * math.Sqrt(l.misfit)
 	return l
+}
+
+// magnitude returns |X| in a bin, less the floor that averaged noise adds to it.
+func (p *periodogram) magnitude(c *channelPower, bin int, floor float64) float64 {
+	if p.average != Mean || p.independent <= 2 {
+		floor = 0
+	}
+	return math.Sqrt(max(0, c.power[p.index(bin)]-floor))
+}
+
+// misfit returns the share of a line's power that neither a steady tone, nor noise,
+// nor the tone of a neighbour in any phase explains.
+func (p *periodogram) misfit(c *channelPower, l, neighbour line) float64 {
+	model := func(l line, bin int) float64 {
+		if l.power == 0 {
+			return 0
+		}
+		return math.Sqrt(l.power) * p.taper.response((float64(bin)-l.bin)/float64(p.Pad))
+	}
+	var wrong, all float64
+	reach := int(math.Ceil(p.taper.lobe()+1)) * p.Pad
+	for bin := l.cell - reach; bin <= l.cell+reach; bin += p.Pad {
+		own, other, got := model(l, bin), model(neighbour, bin), p.magnitude(c, bin, l.floor)
+		miss := max(0, got-own-other, math.Abs(own-other)-got)
+		wrong, all = wrong+miss*miss-2*l.floor, all+own*own
+	}
+	return max(0, wrong/all)
+}
+
+// resolvePairs clears two tones that seem broad only because their lobes touch.
+// The ripples of a hump come in longer rows.
+func (p *periodogram) resolvePairs(c *channelPower, lines []line) {
+	for i := 1; i < len(lines); i++ {
+		a, b := lines[i-1], lines[i]
+		if math.Abs(a.bin-b.bin) > (2*p.taper.lobe()+2)*float64(p.Pad) || !a.broad(c) && !b.broad(c) {
+			continue
+		}
+		a.misfit, b.misfit = min(a.misfit, p.misfit(c, a, b)), min(b.misfit, p.misfit(c, b, a))
+		if a.steady(c) && b.steady(c) {
+			lines[i-1], lines[i] = a, b
+		}
+	}
 }
 
 // solve returns where a rising function crosses 0, or the nearer end (regula falsi).

@@ -57,6 +57,70 @@ func TestNyquistIsNotDoubled(t *testing.T) {
 	near(t, "half the rate", peakNear(t, s, 16000, 0).Amplitude, 0.2, 1e-4)
 }
 
+func TestHalfTheRateInAnOddLength(t *testing.T) {
+	s := analyze(t, newWave(10_001, 1000).tone(500, 0.5, 0).source(), signal.Settings{})
+	near(t, "amplitude", peakNear(t, s, 500, 1e-3).Amplitude, 0.5, 1e-3)
+	warns(t, s.Warnings)
+}
+
+func TestTwoTonesAreListedOrSaidToBeUnresolved(t *testing.T) {
+	variations(t, 40, func(t *testing.T, r *rand.Rand) {
+		hz, second := between(r, 500, 1500), between(r, 0.3, 1)
+		pair := func(bins float64) *signal.Spectrum {
+			return analyze(t, newWave(4000, 4000).tone(hz, 1, 0).tone(hz+bins, second, 7*r.Float64()).source(), signal.Settings{})
+		}
+		bins := between(r, 3.8, 7)
+		s := pair(bins)
+		near(t, "first", peakNear(t, s, hz, 0.1).Amplitude, 1, 0.02)
+		near(t, "second", peakNear(t, s, hz+bins, 0.1).Amplitude, second, 0.02)
+		warns(t, s.Warnings)
+
+		bins = between(r, 0.4, 3.8)
+		s = pair(bins)
+		if peaks := s.Channels[0].Peaks; len(peaks) > 2 || math.Abs(peaks[len(peaks)-1].Hz-hz) > 5 {
+			t.Errorf("%g bins apart: peaks %+v", bins, peaks)
+		} else if len(peaks) == 1 && (peaks[0].Broad || bins > 1.5) {
+			warns(t, s.Warnings, "unresolved")
+		}
+	})
+}
+
+func TestFewCyclesOfARichWave(t *testing.T) {
+	variations(t, 60, func(t *testing.T, r *rand.Rand) {
+		n, cycles, phase := 200<<r.IntN(5), between(r, 2.5, 12), r.Float64()
+		square := r.IntN(2) == 0
+		w := newWave(n, float64(n)).noise(r, 0.02).add(func(t float64) float64 {
+			saw := math.Remainder(cycles*t+phase, 1)
+			if square {
+				return math.Copysign(1, saw)
+			}
+			return saw
+		})
+		near(t, "frequency", strongest(t, analyze(t, w.source(), signal.Settings{})).Hz, cycles, 0.2)
+	})
+}
+
+// A wander of under three cycles may pass for a tone, but is warned of.
+func TestShortColouredNoiseSeldomHasPeaks(t *testing.T) {
+	skipIfShort(t)
+	const records = 1000
+	r, pink, walks := seeded(1), 0, 0
+	unwarned := func(w wave) int {
+		if s := analyze(t, w.source(), signal.Settings{}); len(s.Warnings) == 0 {
+			return len(s.Channels[0].Peaks)
+		}
+		return 0
+	}
+	for range records {
+		n, position := 128<<r.IntN(3), 0.0
+		pink += unwarned(newWave(n, 1000).pink(r))
+		walks += unwarned(newWave(n, 1000).add(func(float64) float64 { position += r.NormFloat64(); return position }))
+	}
+	if pink > 3*records/1000 || walks > 2*records/100 {
+		t.Errorf("%d records of pink noise have %d peaks, and of a random walk %d", records, pink, walks)
+	}
+}
+
 func TestIQIsTwoSided(t *testing.T) {
 	for _, n := range []int{1000, 1001} {
 		z := make([]complex128, n)
@@ -164,6 +228,8 @@ func TestWarnings(t *testing.T) {
 		"slowly overdriven":  {tone(20, 1.01), []string{"clipping"}},
 		"two cycles":         {tone(2.2, 0.5), []string{"too few cycles"}},
 		"half a cycle":       {tone(0.6, 0.5), []string{"too few cycles"}},
+		"one cycle":          {newWave(48000, 48000).tone(1, 0.5, -0.57), []string{"too few cycles"}},
+		"near half the rate": {tone(23999.2, 0.5), []string{"unresolved"}},
 		"close tones":        {tone(1000, 0.3).tone(1001.2, 0.3, 1), []string{"unresolved"}},
 	} {
 		t.Run(name, func(t *testing.T) { warns(t, analyze(t, pcm(c.w), signal.Settings{}).Warnings, c.want...) })
