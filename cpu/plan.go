@@ -2,10 +2,10 @@ package cpu
 
 import (
 	"fmt"
-	"runtime"
 	"unsafe"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
+	"github.com/spectrum/spectrum/internal/cores"
 	"github.com/spectrum/spectrum/signal"
 )
 
@@ -39,7 +39,7 @@ func newOptions(list []Option) options {
 		option(&o)
 	}
 	if o.threads < 1 {
-		o.threads = runtime.GOMAXPROCS(0)
+		o.threads = cores.Count()
 	}
 	return o
 }

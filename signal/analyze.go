@@ -2,10 +2,11 @@ package signal
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/spectrum/spectrum/internal/cores"
 )
 
 // Analyze returns the spectrum of each channel of src, which it reads once and in
@@ -117,7 +118,7 @@ func (p *periodogram) spectrum(settings Settings) *Spectrum {
 // inParallel calls work for 0 to n-1, on several cores if each call has enough
 // values to go through.
 func inParallel(n, values int, work func(i int)) {
-	workers := min(n, runtime.GOMAXPROCS(0))
+	workers := min(n, cores.Count())
 	if workers < 2 || values < 1<<15 {
 		for i := range n {
 			work(i)

@@ -3,9 +3,10 @@ package signal
 import (
 	"encoding/binary"
 	"math"
-	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/spectrum/spectrum/internal/cores"
 )
 
 // A screen finds the rare numbers that need a closer look, eight bytes at a time:
@@ -114,7 +115,7 @@ func (c *clipCounter) scan(block []byte) (missing bool) {
 		return false
 	}
 	const piece = screenChunk << 14
-	workers := min(len(block)/piece/2, runtime.GOMAXPROCS(0))
+	workers := min(len(block)/piece/2, cores.Count())
 	if workers < 2 {
 		return c.scanPart(block, 0, len(block))
 	}

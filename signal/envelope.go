@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/spectrum/spectrum/internal/cores"
 	"github.com/spectrum/spectrum/internal/raw"
 )
 
@@ -150,7 +150,7 @@ func plannedBands(e *excerpt, columns int) ([]band, error) {
 	}
 	bands, parts := make([]band, columns), 1
 	if info.Seekable && length > rowFrames {
-		parts = min(runtime.GOMAXPROCS(0), columns)
+		parts = min(cores.Count(), columns)
 	}
 	var group errgroup.Group
 	for part := range parts {

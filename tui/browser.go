@@ -68,7 +68,7 @@ func (b *browser) enter(folder string) tea.Cmd {
 		if folder != b.folder {
 			filter = field{}
 		}
-		if b.all = append(choices, builtIn()...); folder == "." {
+		if b.all = slices.Concat(choices, builtIn()); folder == "." {
 			b.all = append(builtIn(), choices...)
 		}
 		chosen := b.chosen

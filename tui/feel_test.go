@@ -3,7 +3,6 @@
 package tui
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -225,7 +224,8 @@ func BenchmarkLive(b *testing.B) {
 	b.ReportMetric(time.Duration(behind.Load()).Seconds()*1e3, "ms-behind")
 
 	output, _ := x.press("\x0c").await(" dropped").forget() // Ctrl-L draws everything again.
-	words := strings.Fields(ansi.Strip(string(output[:bytes.Index(output, []byte(" dropped"))])))
+	header, _, _ := strings.Cut(ansi.Strip(string(output)), " dropped")
+	words := strings.Fields(header)
 	dropped, err := text.ParseSI(strings.TrimPrefix(words[len(words)-1], "Learn"), "")
 	if err != nil {
 		b.Fatal(err)

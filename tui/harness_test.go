@@ -256,12 +256,11 @@ func (b *bench) shows(texts ...string) *bench {
 	return b
 }
 
-func (b *bench) lacks(s string) *bench {
+func (b *bench) lacks(s string) {
 	b.t.Helper()
 	if screen := b.screen(); strings.Contains(screen, s) {
 		b.t.Fatalf("%q is on this screen:\n%s", s, screen)
 	}
-	return b
 }
 
 func (b *bench) spectrum() *spectrumView { return b.views[Spectrum].(*spectrumView) }

@@ -49,9 +49,12 @@ func streams(t testing.TB, description string) map[string]signal.Source {
 	p := newPipe(t, description)
 	ctx := t.Context()
 	go func() {
-		for pause(ctx, 10*time.Millisecond) == nil && p.send(int64(p.info.Rate/100)) == nil {
+		defer p.Close()
+		for pause(ctx, 10*time.Millisecond) == nil {
+			if p.send(int64(p.info.Rate/100)) != nil {
+				return
+			}
 		}
-		p.Close()
 	}()
 	return map[string]signal.Source{"stream": p}
 }

@@ -182,10 +182,7 @@ func TestEverySignalOfTheCycleOpens(t *testing.T) {
 
 func writeTable(t *testing.T, path, header string) {
 	t.Helper()
-	rows := header + "\n"
-	for i := range 256 {
-		rows += []string{"1,1\n", "0,-1\n", "-1,1\n", "0,-1\n"}[i%4]
-	}
+	rows := header + "\n" + strings.Repeat("1,1\n0,-1\n-1,1\n0,-1\n", 64)
 	if err := os.WriteFile(path, []byte(rows), 0o600); err != nil {
 		t.Skip(err)
 	}

@@ -42,7 +42,7 @@ type auto struct {
 }
 
 func newAuto(cpu signal.Backend, openGPU func(context.Context) (signal.Backend, error)) *auto {
-	return &auto{Backend: cpu, cores: runtime.GOMAXPROCS(0), openGPU: openGPU}
+	return &auto{Backend: cpu, cores: min(runtime.GOMAXPROCS(0), runtime.NumCPU()), openGPU: openGPU}
 }
 
 func (a *auto) Device() signal.Device {

@@ -1,9 +1,9 @@
 package recipe
 
 import (
-	"runtime"
 	"sync"
 
+	"github.com/spectrum/spectrum/internal/cores"
 	"github.com/spectrum/spectrum/internal/twin"
 )
 
@@ -49,7 +49,7 @@ func (t *tables) add(n int, value func(i int) complex64) int {
 	const cacheLine = 16 // points
 	start := roundUp(t.padded+len(t.values), cacheLine) - t.padded
 	t.values = append(t.values, make([]complex64, start+n-len(t.values))...)
-	share := max(1<<14, ceilDiv(n, runtime.GOMAXPROCS(0)))
+	share := max(1<<14, ceilDiv(n, cores.Count()))
 	var group sync.WaitGroup
 	for first := 0; first < n; first += share {
 		group.Go(func() {
