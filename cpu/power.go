@@ -17,6 +17,11 @@ const (
 	firstBlockBytes = 32 << 10
 	fullBlockBytes  = 256 << 10
 
+	// A job of hugeJobBytes is bound by its one reader, given many cores. Its blocks
+	// are large enough for a file to be read by several.
+	hugeJobBytes   = 1 << 30
+	hugeBlockBytes = 4 << 20
+
 	// longRun is how many long segments a block comes to have in a long job. They
 	// share the cost of moving their sum to float64.
 	longRun = 4
@@ -99,7 +104,8 @@ func powerWorkers(job signal.PowerJob, threads int) int {
 	if needsDouble(job) {
 		perBin += 32
 	}
-	workers := min(threads, powerBytes/(perBin*job.Bins()+(len(job.Window)+longRun*job.Hop)*job.Format.FrameSize()))
+	block := max(blockLimit(job), (len(job.Window)+longRun*job.Hop)*job.Format.FrameSize())
+	workers := min(threads, powerBytes/(perBin*job.Bins()+block))
 	if job.Frames > 0 && 8*job.Size >= 2*sweepBytes {
 		workers = int(min(int64(workers), (job.Frames-int64(len(job.Window)))/int64(job.Hop)+1))
 	}
@@ -145,6 +151,13 @@ func resize(b []byte, n int) []byte {
 	return b[:n]
 }
 
+func blockLimit(job signal.PowerJob) int {
+	if job.Frames >= int64(hugeJobBytes/job.Format.FrameSize()) {
+		return hugeBlockBytes
+	}
+	return fullBlockBytes
+}
+
 // blockSegments returns how many segments the next block should have.
 func (r *powerRun) blockSegments() int {
 	f := r.job.Format
@@ -154,7 +167,7 @@ func (r *powerRun) blockSegments() int {
 	if r.job.Pool > 0 {
 		bytes += 8 * f.Channels * r.job.Bins() / r.job.Pool / 2
 	}
-	segments := max(1, min(firstBlockBytes/bytes+r.segments, fullBlockBytes/bytes))
+	segments := max(1, min(firstBlockBytes/bytes+r.segments, blockLimit(r.job)/bytes))
 	if r.job.Pool == 0 || r.job.Pool >= longRun {
 		return max(segments, min(longRun, r.segments/8))
 	}

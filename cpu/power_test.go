@@ -90,6 +90,17 @@ func TestPowerDoesNotDependOnThreads(t *testing.T) {
 	}
 }
 
+func TestPowerTakesFramesOnlyAsAHint(t *testing.T) {
+	job := powerJob(signal.PCM(signal.S16, 2), 256)
+	data := randomFrames(job.Format, 300_000)
+	want := powerOf(t, job, data)
+	for _, job.Frames = range []int64{1, 1 << 40} {
+		if e := relativeDistance(powerOf(t, job, data), want); !(e < 2e-7) {
+			t.Errorf("a hint of %d frames changed the result by %g", job.Frames, e)
+		}
+	}
+}
+
 func TestPowerKeepsSilenceSilent(t *testing.T) {
 	const size = 64
 	job, samples := powerJob(signal.PCM(signal.S16, 2), size), make([]int16, 2*2*size)
