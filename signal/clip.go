@@ -3,10 +3,7 @@ package signal
 import (
 	"encoding/binary"
 	"math"
-	"sync"
 	"sync/atomic"
-
-	"github.com/spectrum/spectrum/internal/cores"
 )
 
 // A screen finds the rare numbers that need a closer look, eight bytes at a time:
@@ -115,22 +112,15 @@ func (c *clipCounter) scan(block []byte) (missing bool) {
 		return false
 	}
 	const piece = screenChunk << 14
-	workers := min(len(block)/piece/2, cores.Count())
-	if workers < 2 {
+	if len(block) < 4*piece {
 		return c.scanPart(block, 0, len(block))
 	}
 	var found atomic.Bool
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for start := worker * piece; start < len(block); start += workers * piece {
-				if c.scanPart(block, start, min(start+piece, len(block))) {
-					found.Store(true)
-				}
-			}
-		})
-	}
-	group.Wait()
+	inParallel((len(block)+piece-1)/piece, piece, func(i int) {
+		if c.scanPart(block, i*piece, min((i+1)*piece, len(block))) {
+			found.Store(true)
+		}
+	})
 	return found.Load()
 }
 

@@ -64,7 +64,7 @@ func (c *Comparison) run(ctx context.Context, b Backend, x, want Samples) error 
 	if err != nil {
 		return err
 	}
-	timing, err := Quickest(ctx, job.run)
+	timing, err := quickest(ctx, job.run)
 	if err != nil {
 		return err
 	}
@@ -95,9 +95,9 @@ func deviation(got, want []complex128) (relative float64, bins []float64) {
 	return math.Sqrt(relative / float64(len(want))), bins
 }
 
-// Quickest calls run until a few milliseconds have gone by, and returns the best
+// quickest calls run until a few milliseconds have gone by, and returns the best
 // timing. Its Setup is the first call's, and is not part of its Total.
-func Quickest(ctx context.Context, run func() (Timing, error)) (Timing, error) {
+func quickest(ctx context.Context, run func() (Timing, error)) (Timing, error) {
 	const (
 		patience = 3 * time.Millisecond
 		oneIsAll = 200 * time.Millisecond // so long a run gains nothing from being warm
@@ -161,7 +161,7 @@ func timeSearch(ctx context.Context, b Backend, table TextTable) (marks []byte, 
 		return nil, Timing{}, err
 	}
 	defer search.Close()
-	timing, err = Quickest(ctx, func() (Timing, error) {
+	timing, err = quickest(ctx, func() (Timing, error) {
 		result, err := search.Find(ctx, SamplePhrase)
 		marks = result.Marks
 		return result.Timing, err

@@ -3,7 +3,6 @@ package signal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -111,36 +110,6 @@ func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // unpacked returns the format of the values that f stands for.
 func (f Format) unpacked() Format {
 	return Format{Encoding: F64, Channels: f.Channels, Complex: f.Complex, Step: 1}
-}
-
-// SelectChannels returns the source of those channels of src, counted from 0.
-// Closing it closes src.
-func SelectChannels(src Source, channels ...int) (Source, error) {
-	format := src.Info().Format
-	if len(channels) == 0 || slices.Min(channels) < 0 || slices.Max(channels) >= format.Channels {
-		return nil, fmt.Errorf("no such channel: the signal has %d", format.Channels)
-	}
-	info := func(inputs []Info) Info {
-		info := inputs[0]
-		info.Format.Channels, info.Channels = len(channels), nil
-		for _, channel := range channels {
-			info.Channels = append(info.Channels, inputs[0].Channels[channel])
-		}
-		return info
-	}
-	return &derived{[]Source{src}, info, func() func([][]byte) ([]byte, error) {
-		var out []byte
-		size := format.FrameSize() / format.Channels
-		return func(blocks [][]byte) ([]byte, error) {
-			out = out[:0]
-			for frame := range slices.Chunk(blocks[0], format.FrameSize()) {
-				for _, channel := range channels {
-					out = append(out, frame[channel*size:(channel+1)*size]...)
-				}
-			}
-			return out, nil
-		}
-	}}, nil
 }
 
 // Apply returns src with each value put through a chain such as "mul=4,tanh" (see

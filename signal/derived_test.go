@@ -46,17 +46,13 @@ func TestSubtractKeepsASmallDifference(t *testing.T) {
 
 func TestChannelsAreKeptApart(t *testing.T) {
 	src := pcm(newWave(2, 1).offset(0.5), newWave(2, 1).offset(0.25), newWave(2, 1).offset(-0.5))
-	picked := must(signal.SelectChannels(src, 2, 0))
-	if got := fmt.Sprint(valuesOf(t, picked, 0), picked.Info().Channels); got != "[-0.5 0.5 -0.5 0.5] [{ch3 } {ch1 }]" {
-		t.Errorf("picking gave %s", got)
-	}
 	bothPrecisions(t, func(t *testing.T, backend signal.Backend) {
 		if got := fmt.Sprint(valuesOf(t, must(signal.SubtractChannels(backend, src, 2, 1)), 0)); got != "[-0.75 -0.75]" {
 			t.Errorf("subtracting gave %s", got)
 		}
 	})
-	if _, err := signal.SelectChannels(src, 3); err == nil {
-		t.Error("a fourth channel of three was picked")
+	if _, err := signal.SubtractChannels(onCPU, src, 0, 3); err == nil {
+		t.Error("a fourth channel of three was subtracted")
 	}
 }
 

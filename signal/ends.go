@@ -103,13 +103,11 @@ func novelty(edge, inside []float64, job PowerJob) []float64 {
 		from, to := bounds(band)
 		outer[band], inner[band] = total(edge[from:to]), total(inside[from:to])
 	}
-	// A tone that is louder at the ends, as two that beat may be, is no event of its own.
-	if top := slices.Index(inside, slices.Max(inside)); 2*slices.Max(edge[max(top-pad, 0):min(top+pad+1, len(edge))]) > slices.Max(edge) &&
-		total(outer) < transientRatio*total(inner) && 16*inside[top] > total(inner)/float64(pad) {
-		for band := top*bands/len(edge) - 1; band <= top*bands/len(edge)+1; band++ {
-			if band >= 0 && band < bands {
-				inner[band] = max(inner[band], outer[band])
-			}
+	if top, ok := sharedTone(edge, inside, pad); ok {
+		// A tone that is louder at the ends, as two that beat may be, is no event of its own.
+		own := top * bands / len(edge)
+		for band := max(own-1, 0); band < min(own+2, bands); band++ {
+			inner[band] = max(inner[band], outer[band])
 		}
 	}
 	slow := []int{0}
@@ -147,6 +145,16 @@ func novelty(edge, inside []float64, job PowerJob) []float64 {
 		}
 	}
 	return excess
+}
+
+// sharedTone returns the bin of a tone that leads both at an end of the record and
+// inside it, unless it lies nearly all at the end.
+func sharedTone(edge, inside []float64, pad int) (top int, ok bool) {
+	top, within := slices.Index(inside, slices.Max(inside)), total(inside)
+	if top < 0 || 16*float64(pad)*inside[top] <= within || total(edge) >= transientRatio*within {
+		return 0, false
+	}
+	return top, 2*slices.Max(edge[max(top-pad, 0):min(top+pad+1, len(edge))]) > slices.Max(edge)
 }
 
 // transientRatio is how many times the power inside a record the ends of a transient hold.

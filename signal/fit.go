@@ -10,7 +10,7 @@ import (
 )
 
 // source returns a source of values like the record's.
-func (r *record) source(values []complex128) Source {
+func (r *track) source(values []complex128) Source {
 	data := raw.As[float64](values)
 	if !r.info.Format.Complex {
 		data = make([]float64, len(values))
@@ -24,7 +24,7 @@ func (r *record) source(values []complex128) Source {
 }
 
 // periodogram returns the Hann periodogram of such values, taken whole.
-func (r *record) periodogram(ctx context.Context, backend Backend, values []complex128) (*periodogram, error) {
+func (r *track) periodogram(ctx context.Context, backend Backend, values []complex128) (*periodogram, error) {
 	s := Settings{Window: Hann, longest: len(values), steady: true}.withDefaults()
 	if r.info.Times != nil {
 		s.longest = max(2*len(values), wholeRecord)
@@ -34,7 +34,7 @@ func (r *record) periodogram(ctx context.Context, backend Backend, values []comp
 
 // fit divides the record into parts by a least-squares fit of its strongest tone
 // within a band, with DC and harmonics. It returns nil if there is no tone.
-func (r *record) fit(ctx context.Context, backend Backend, band Range) (*toneParts, error) {
+func (r *track) fit(ctx context.Context, backend Backend, band Range) (*toneParts, error) {
 	present := 0
 	for _, v := range r.values {
 		if finite(real(v)) {
@@ -89,7 +89,7 @@ func (r *record) fit(ctx context.Context, backend Backend, band Range) (*tonePar
 }
 
 // examineResidual finds the greatest spur in what a fit left, and the share of it in a band.
-func (r *record) examineResidual(ctx context.Context, backend Backend, residual []complex128, t *toneParts, band Range) error {
+func (r *track) examineResidual(ctx context.Context, backend Backend, residual []complex128, t *toneParts, band Range) error {
 	p, err := r.periodogram(ctx, backend, residual)
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (r *record) examineResidual(ctx context.Context, backend Backend, residual 
 // A toneFit models a record as Σ a[h]·exp(2πi·h·hz·t) over some orders h. For a real
 // record they come in pairs of opposite sign.
 type toneFit struct {
-	*record
+	*track
 	times    []float64 // from the middle of the record, where frequency and phase are independent
 	origin   complex128
 	a        [2*tableOrders + 1]complex128 // by order, from -tableOrders
@@ -122,9 +122,9 @@ type toneFit struct {
 	squares  float64 // of the residual
 }
 
-func newToneFit(r *record) *toneFit {
+func newToneFit(r *track) *toneFit {
 	n := len(r.values)
-	f := &toneFit{record: r, times: make([]float64, n), residual: make([]complex128, n)}
+	f := &toneFit{track: r, times: make([]float64, n), residual: make([]complex128, n)}
 	f.origin = r.values[slices.IndexFunc(r.values, func(v complex128) bool { return finite(real(v)) })]
 	for i := range f.times {
 		if times := r.info.Times; times != nil {

@@ -64,7 +64,7 @@ func (h *humListener) write(frames []byte) {
 				h.rising[channel] = n*sum - falling
 			}
 		}
-		h.pending = append(values[:0], values[whole:]...)
+		h.pending = values[:copy(values, values[whole:])]
 	}
 }
 

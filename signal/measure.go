@@ -120,8 +120,8 @@ func Measure(ctx context.Context, backend Backend, src Source, settings Settings
 }
 
 // complete adds the figures of a channel's spectrum, and returns warnings about them.
-// The record is nil if it was too long to keep.
-func (m *Measurement) complete(ctx context.Context, backend Backend, p *periodogram, r *record, channel int, s Settings) (warnings []string, err error) {
+// The track is nil if it was too long to keep.
+func (m *Measurement) complete(ctx context.Context, backend Backend, p *periodogram, r *track, channel int, s Settings) (warnings []string, err error) {
 	m.BandEdge, m.BandLimited = p.bandEdge(&p.channels[channel], s.Frequency)
 	if m.Samples == 0 {
 		return nil, nil

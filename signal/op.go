@@ -1,10 +1,5 @@
 package signal
 
-import (
-	"fmt"
-	"slices"
-)
-
 // An Op is an operation over a whole signal.
 type Op string
 
@@ -19,14 +14,6 @@ const (
 
 // Ops lists every operation.
 func Ops() []Op { return []Op{FFT, IFFT, DFT, DFTRoots, Sigmoid} }
-
-// ParseOp returns the operation of that name.
-func ParseOp(name string) (Op, error) {
-	if !slices.Contains(Ops(), Op(name)) {
-		return "", fmt.Errorf("unknown operation %q: use one of %v", name, Ops())
-	}
-	return Op(name), nil
-}
 
 // Fourier reports whether op is one that [Backend.Transform] takes.
 func (op Op) Fourier() bool { return op != Sigmoid }

@@ -38,7 +38,7 @@ func (p *periodogram) peaks(channel int, s Settings) ([]Peak, []string) {
 		}
 		peak.Family = families[peak.Family]
 		if p.Info.Audio {
-			peak.Note = NoteName(peak.Hz)
+			peak.Note = noteName(peak.Hz)
 		}
 		if hz := math.Abs(peak.Hz); p.Info.Rate > 0 && hz < 1 {
 			peak.Period = 1 / hz
@@ -171,9 +171,9 @@ func harmonicsOf(root *Peak, peaks []*Peak, bin float64) (members []*Peak, order
 	return members, orders
 }
 
-// NoteName returns the equal-tempered note nearest to a frequency, with the cents
+// noteName returns the equal-tempered note nearest to a frequency, with the cents
 // by which it is off, such as "A4" or "G1+35¢". It is empty outside C0 to B9.
-func NoteName(hz float64) string {
+func noteName(hz float64) string {
 	semitones := 57 + 12*math.Log2(hz/440) // above C0
 	if !(semitones > -0.5 && semitones < 119.5) {
 		return ""

@@ -2,7 +2,6 @@ package signal
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -22,9 +21,6 @@ const (
 // Scales lists every scale, the default first.
 func Scales() []Scale { return []Scale{Amplitude, Power, PSD} }
 
-// ParseScale returns the scale of that name.
-func ParseScale(name string) (Scale, error) { return parseName("scale", name, Scales()) }
-
 // An Average says how the power spectra of segments are combined.
 type Average string
 
@@ -37,20 +33,6 @@ const (
 
 // Averages lists every average, the default first.
 func Averages() []Average { return []Average{Mean, MaxHold, Median} }
-
-// ParseAverage returns the average of that name.
-func ParseAverage(name string) (Average, error) { return parseName("average", name, Averages()) }
-
-func parseName[T ~string](what, name string, known []T) (T, error) {
-	if value := T(strings.ToLower(name)); slices.Contains(known, value) {
-		return value, nil
-	}
-	names := make([]string, len(known))
-	for i, value := range known {
-		names[i] = string(value)
-	}
-	return "", fmt.Errorf("unknown %s %q: use one of %s", what, name, strings.Join(names, ", "))
-}
 
 // A Range is a stretch of time or frequency. The zero Range is everything, and
 // a To of 0 after a positive From leaves the top open. Either end may be infinite.
@@ -163,15 +145,16 @@ func (s Settings) Check() error {
 
 const maxPad = 1024
 
-// checkName accepts a known name as it is spelt here, or none.
+// checkName accepts a known name, or none.
 func checkName[T ~string](what string, name T, known []T) error {
 	if name == "" || slices.Contains(known, name) {
 		return nil
 	}
-	if _, err := parseName(what, string(name), known); err != nil {
-		return err
+	names := make([]string, len(known))
+	for i, value := range known {
+		names[i] = string(value)
 	}
-	return errors.New("write the " + what + " in lower case")
+	return fmt.Errorf("unknown %s %q: use one of %s", what, name, strings.Join(names, ", "))
 }
 
 // hop returns the step between segments of n frames, rounded as SciPy rounds it.

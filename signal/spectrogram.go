@@ -23,18 +23,14 @@ const (
 // Axes lists every axis, the default first.
 func Axes() []Axis { return []Axis{Linear, Log, Mel} }
 
-// ParseAxis returns the axis of that name.
-func ParseAxis(name string) (Axis, error) { return parseName("axis", name, Axes()) }
-
 // SpectrogramSettings steer [NewSpectrogram]. The zero value suits any signal.
 type SpectrogramSettings struct {
 	Columns, Rows int  // of the picture; 1024 and 512 if 0
 	Axis          Axis // Linear if empty
 
-	Size     int      // frames per segment; chosen from the signal if 0
-	Window   Window   // Hann if empty
-	Overlap  *float64 // half if nil, or more where a short record would leave columns empty
-	NoBursts bool     // skip the search for bursts
+	Size    int      // frames per segment; chosen from the signal if 0
+	Window  Window   // Hann if empty
+	Overlap *float64 // half if nil, or more where a short record would leave columns empty
 
 	Time, Frequency Range
 	Progress        func(Progress)
@@ -155,10 +151,8 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 	if err := s.paint(backend.Engine(), g); err != nil {
 		return nil, err
 	}
-	if !settings.NoBursts {
-		if s.Bursts, err = findBursts(backend, e, g); err != nil {
-			return nil, err
-		}
+	if s.Bursts, err = findBursts(backend, e, g); err != nil {
+		return nil, err
 	}
 	return s, e.interruption()
 }

@@ -48,7 +48,7 @@ func TestEverySampleReachesThePicture(t *testing.T) {
 			clear(w.x)
 			w.x[at] = 0.5
 			for _, src := range []signal.Source{w.source(), &pipe{Source: w.source()}} {
-				s := spectrogram(t, src, signal.SpectrogramSettings{Columns: 7, Rows: 8, NoBursts: true})
+				s := spectrogram(t, src, signal.SpectrogramSettings{Columns: 7, Rows: 8})
 				if got, whole := levelAt(s, 0, float64(at)/8000, 2000), db(2/float64(s.Size)); got < whole-6.1 {
 					t.Errorf("an impulse at %d of %d reads %g dB, want about %g", at, n, got, whole)
 				}

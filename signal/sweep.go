@@ -11,7 +11,7 @@ import (
 	"github.com/spectrum/spectrum/internal/raw"
 )
 
-// A Point is the timing of one size of a job, as [Quickest] gives it.
+// A Point is the timing of one size of a job, the quickest of a few runs.
 type Point struct {
 	Size   int
 	Timing Timing
@@ -70,7 +70,7 @@ func SweepFunc(ctx context.Context, sizes []int, ready func(size int) (func() (T
 		if err != nil {
 			return points, err
 		}
-		timing, err := Quickest(ctx, run)
+		timing, err := quickest(ctx, run)
 		if err != nil {
 			return points, err
 		}

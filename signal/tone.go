@@ -27,12 +27,12 @@ type harmonicPart struct {
 }
 
 // split divides a channel into its parts, or returns nil if it has no tone. The
-// record is nil if it was too long to keep.
+// track is nil if it was too long to keep.
 //
 // Sums over the lobes of a periodogram put up with a tone that drifts. A fit in
 // time needs only a cycle or two, and weighs all samples alike, so its figures
 // scatter less. The fit counts unless it leaves clearly more noise.
-func split(ctx context.Context, backend Backend, p *periodogram, r *record, channel int, s Settings) (*toneParts, error) {
+func split(ctx context.Context, backend Backend, p *periodogram, r *track, channel int, s Settings) (*toneParts, error) {
 	c := &p.channels[channel]
 	summed := p.sumLobes(c, s.Frequency)
 	trusted := summed != nil && !summed.cramped && !p.slow(c, fewestCycles, s.Frequency) && p.Info.Times == nil && c.gaps == gaps{} && c.noiseGain == 1

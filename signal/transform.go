@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +13,8 @@ import (
 	"github.com/spectrum/spectrum/internal/text"
 )
 
-// MaxDFTTime is the longest that [Transform] lets a direct DFT run.
-const MaxDFTTime = time.Minute
+// maxDFTTime is the longest that [Transform] lets a direct DFT run.
+const maxDFTTime = time.Minute
 
 // A Precision is the type that arithmetic is done in.
 type Precision string
@@ -33,7 +34,7 @@ func (d Device) Best() Precision {
 }
 
 // Transform returns op of the whole of x. It refuses a direct DFT that would
-// take over [MaxDFTTime]. The sigmoid takes real and imaginary parts apart.
+// take over [maxDFTTime]. The sigmoid takes real and imaginary parts apart.
 func Transform(ctx context.Context, b Backend, op Op, p Precision, x Samples) (Samples, Timing, error) {
 	job, err := prepare(ctx, b, op, p, x)
 	if err != nil {
@@ -63,7 +64,7 @@ func (o operation) finish() (Samples, error) {
 }
 
 func prepare(ctx context.Context, b Backend, op Op, p Precision, x Samples) (operation, error) {
-	if _, err := ParseOp(string(op)); err != nil {
+	if err := checkName("operation", cmp.Or(op, "none"), Ops()); err != nil {
 		return operation{}, err
 	}
 	switch {
@@ -125,7 +126,7 @@ func checkDFTTime[T complex64 | complex128](ctx context.Context, transform trans
 		}
 		took, ratio := timing.Total-timing.Setup, float64(len(src))/float64(part)
 		estimate := took.Seconds() * ratio * ratio
-		if estimate <= MaxDFTTime.Seconds() {
+		if estimate <= maxDFTTime.Seconds() {
 			break
 		}
 		if took >= telling {

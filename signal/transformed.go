@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
+	"slices"
+	"sort"
 )
 
 // Transformed is the raw result of an operation on each channel of a record.
@@ -67,15 +69,49 @@ type Bin struct {
 // Degrees returns the bin's phase, from -180 to 180.
 func (b Bin) Degrees() float64 { return cmplx.Phase(b.Value) * 180 / math.Pi }
 
-// Peaks returns the [StrongestBins] of a channel of a forward transform, or nil.
+// Peaks returns the [strongestBins] of a channel of a forward transform, or nil.
 func (t *Transformed) Peaks(channel, n int) []Bin {
 	if !t.Op.Forward() {
 		return nil
 	}
 	samples := t.Channels[channel]
 	var bins []Bin
-	for _, k := range StrongestBins(samples.Magnitudes(), n) {
+	for _, k := range strongestBins(samples.Magnitudes(), n) {
 		bins = append(bins, Bin{k, BinHz(k, len(samples.Values), t.Info.Rate), samples.Values[k]})
 	}
 	return bins
+}
+
+// strongestBins returns up to n local maxima of the magnitudes of a raw
+// transform, strongest first. It leaves out what is only float32's rounding, and
+// lists a bin before its mirror image.
+func strongestBins(magnitudes []float64, n int) []int {
+	const rounding = 1e-6
+	if len(magnitudes) == 0 || n < 1 {
+		return nil
+	}
+	slack, last := slices.Max(magnitudes)*rounding, len(magnitudes)-1
+	var bins []int
+	for k, m := range magnitudes {
+		before, after := magnitudes[max(k-1, 0)], magnitudes[min(k+1, last)]
+		if m <= slack || k > 0 && m <= before+slack || m < after-slack {
+			continue
+		}
+		if rank := sort.Search(len(bins), func(i int) bool { return m > magnitudes[bins[i]]+slack }); rank < n {
+			bins = slices.Insert(bins[:min(len(bins), n-1)], rank, k)
+		}
+	}
+	return bins
+}
+
+// BinHz returns the frequency of bin k of an n-point transform. The upper half
+// of the bins are the negative frequencies. With a rate of 0 it is in cycles per sample.
+func BinHz(k, n int, rate float64) float64 {
+	if rate == 0 {
+		rate = 1
+	}
+	if 2*k > n {
+		k -= n
+	}
+	return float64(k) * rate / float64(n)
 }

@@ -30,7 +30,8 @@ func Windows() []Window {
 
 // ParseWindow returns the window of that name, or of its name in SciPy or MATLAB.
 func ParseWindow(name string) (Window, error) {
-	switch strings.ToLower(name) {
+	window := Window(strings.ToLower(name))
+	switch window {
 	case "rect", "boxcar", "none":
 		return Rectangular, nil
 	case "hanning":
@@ -40,7 +41,7 @@ func ParseWindow(name string) (Window, error) {
 	case "flat-top":
 		return FlatTop, nil
 	}
-	return parseName("window", name, Windows())
+	return window, checkName("window", window, Windows())
 }
 
 // terms returns the a of w[n] = Σ a[m]·cos(2πmn/L), or nil for Kaiser.

@@ -77,20 +77,20 @@ func (w *witness) see(frames []byte) {
 	}
 }
 
-// A record is one channel in memory. Missing values are NaN.
-type record struct {
+// A track is one channel of a record, in memory. Missing values are NaN.
+type track struct {
 	info   Info // of a source of just this, in float64
 	values []complex128
 }
 
 // channel returns what was read of a channel, or nil if that was not kept.
-func (w *witness) channel(channel int) *record {
+func (w *witness) channel(channel int) *track {
 	if w.values == nil {
 		return nil
 	}
 	info := w.Info()
 	u := uneven{info: info, values: w.values}
-	r := &record{info: info, values: make([]complex128, len(w.values)/w.format.Width())}
+	r := &track{info: info, values: make([]complex128, len(w.values)/w.format.Width())}
 	for frame := range r.values {
 		v, ok := u.sample(channel, frame)
 		if r.values[frame] = v; !ok {
@@ -107,7 +107,7 @@ func (w *witness) channel(channel int) *record {
 
 // clipped counts the samples in flat tops at a record's own extremes, for signals
 // that have no full scale. A few are taken to be chance.
-func (r *record) clipped(s Statistics) (count int64) {
+func (r *track) clipped(s Statistics) (count int64) {
 	value := func(i int) float64 { return real(r.values[i]) }
 	for _, extreme := range []float64{s.Min, s.Max} {
 		quantum := math.Inf(1)

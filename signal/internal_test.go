@@ -1,0 +1,7 @@
+package signal
+
+// Helpers that the tests outside the package try directly.
+var (
+	NoteName      = noteName
+	StrongestBins = strongestBins
+)
