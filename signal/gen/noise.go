@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 )
 
 // noise returns the wave of term i. In a complex signal, noise is complex too.
@@ -77,18 +78,28 @@ func noiseGain(filter []section) float64 {
 	return math.Sqrt(power)
 }
 
+// step filters one sample.
+func (s section) step(in float64) (out, state float64) {
+	return in + s.state, s.pole*s.state + (s.pole-s.zero)*in
+}
+
 func pink(white filler) filler {
+	const group = 4 // sections whose states stay in registers together
 	filter := pinkFilter()
 	gain := 1 / noiseGain(filter)
+	filter = append(filter, make([]section, (group-len(filter)%group)%group)...) // A zero section changes nothing.
 	return func(dst []float64, first int64) {
 		white(dst, first)
-		for j, v := range dst {
-			for i := range filter {
-				s := &filter[i]
-				out := v + s.state
-				s.state, v = s.pole*out-s.zero*v, out
+		scale := gain
+		for s := range slices.Chunk(filter, group) {
+			a, b, c, d := s[0], s[1], s[2], s[3]
+			for j, v := range dst {
+				v, a.state = a.step(scale * v)
+				v, b.state = b.step(v)
+				v, c.state = c.step(v)
+				dst[j], d.state = d.step(v)
 			}
-			dst[j] = gain * v
+			s[0], s[1], s[2], s[3], scale = a, b, c, d, 1
 		}
 	}
 }

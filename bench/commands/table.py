@@ -1,0 +1,48 @@
+"""Times every command beside the SciPy, SoX or NumPy way, on a tiny file, a large one and one ten times that."""
+
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE.parent / "files"))
+
+from compare import best, run  # noqa: E402
+
+SECONDS = [0.1, 47, 470]
+PEER = f"{sys.executable} {HERE / 'peer.py'}"
+
+# Our arguments, the peer's name, and its command.
+JOBS = [
+    ("info {wav}", "SoX", "sox -V0 {wav} -n stats"),
+    ("analyze {wav}", "SciPy", PEER + " welch {wav} -"),
+    ("analyze {wav} --size 4096 --average median", "SciPy", PEER + " median {wav} -"),
+    ("analyze {wav} --apply mul=4,tanh", "SciPy", PEER + " tanh {wav} -"),
+    ("measure {wav}", "SciPy", PEER + " measure {wav} -"),
+    ("spectrogram {wav} -o {out}.png", "SoX", "sox {wav} -n spectrogram -o {out}.png"),
+    ("transform {wav} -o {out}.npy", "NumPy", PEER + " fft {wav} {out}.npy"),
+    ("transform {wav} --op sigmoid -o {out}.npy", "SciPy", PEER + " sigmoid {wav} {out}.npy"),
+    ("generate gen:sine,seconds={seconds} -o {out}.wav", "SoX", "sox -n -r 48k -e float {out}.wav synth {seconds} sine 1k"),
+    ("generate gen:pink,seconds={seconds} -o {out}.wav", "SoX", "sox -n -r 48k -e float {out}.wav synth {seconds} pinknoise"),
+]
+
+
+def main():
+    work = Path(sys.argv[1])
+    for seconds in SECONDS:
+        tones = f"synth {seconds} sine 613 sine 2711 synth {seconds} pinknoise mix gain -6"
+        run(*f"sox -R -n -r 44100 -b 24 -c 2 {work}/{seconds}.wav {tones}".split())
+    print("| Command | Peer |", " | ".join(f"{s} s: ms, times faster" for s in SECONDS), "| Peak MB |")
+    print("|---|---" + "|--:" * (len(SECONDS) + 1) + "|", flush=True)
+    for arguments, peer, command in JOBS:
+        cells = []
+        for seconds in SECONDS:
+            names = {"wav": work / f"{seconds}.wav", "out": work / "out", "seconds": seconds}
+            lines = [line.format(**names).split() for line in (f"{work}/spectrum {arguments}", command)]
+            ours, theirs = map(best, zip(*([run(*line) for line in lines] for _ in range(2 if seconds > 100 else 3))))
+            cells.append(f"{1000 * ours.seconds:.0f}, {theirs.seconds / ours.seconds:.1f}×")
+        name = arguments.replace(" {wav}", "").replace("{out}", "x").replace(",seconds={seconds}", "")
+        print(f"| `{name}` | {peer} |", " | ".join(cells), f"| {ours.megabytes:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
