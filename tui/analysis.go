@@ -99,6 +99,9 @@ func (s subject) layers(ctx context.Context, r *reporter[[]layer], hold bool) ([
 		case maximum:
 			settings.Average, settings.Peaks = signal.MaxHold, signal.NoPeaks
 		}
+		if n == 0 {
+			s.preview(ctx, r, p.input, settings)
+		}
 		settings.Progress = func(sofar signal.Progress) {
 			sofar.Done, sofar.Total = int64(n)*sofar.Total+sofar.Done, int64(len(passes))*sofar.Total
 			r.report(sofar, func() []layer { return append(slices.Clip(done), newLayer(sofar.Spectrum(), p.input, p.role)) })
@@ -121,6 +124,24 @@ func (s subject) layers(ctx context.Context, r *reporter[[]layer], hold bool) ([
 		}
 	}
 	return done, ctx.Err()
+}
+
+// preview shows the spectrum of the start of a long record, which takes a small
+// part of the time that its first long segments do.
+func (s subject) preview(ctx context.Context, r *reporter[[]layer], input int, settings signal.Settings) {
+	const frames = 1 << 15
+	src := s.inputs.list[input].source
+	total := s.frames(src.Info())
+	if s.raw || total <= longRecord || s.size > frames || s.band != (signal.Range{}) {
+		return
+	}
+	settings.Time.From = max(s.time.From, 0)
+	settings.Time.To = settings.Time.From + frames/rate(src.Info())
+	// A failure is left for the full analysis to report.
+	if spectrum, err := s.analyze(ctx, src, s.steps(), settings); err == nil {
+		spectrum.Partial, spectrum.Warnings = true, nil
+		r.send(frames/total, &[]layer{newLayer(spectrum, input, result)})
+	}
 }
 
 // blame names the input in an error, if there are several.
@@ -146,9 +167,7 @@ func (s subject) layer(ctx context.Context, src signal.Source, steps string, set
 // record is too short for longer segments to do so.
 func (s subject) pad(info signal.Info) int {
 	const wantedBins, mostPad, mostPoints = 256, 16, 1 << 21
-	var time ruler
-	s.timeRuler(&time)
-	frames := (time.axis().Max - time.axis().Min) * rate(info)
+	frames := s.frames(info)
 	if s.size > 0 {
 		frames = min(frames, float64(s.size))
 	}

@@ -84,13 +84,10 @@ func (s subject) length(info signal.Info) string {
 	if s.input().tape != nil || info.Frames < 0 {
 		return ""
 	}
-	var r ruler
-	s.timeRuler(&r)
-	a := r.axis()
 	if info.Rate == 0 || s.input().spec != nil {
-		return text.Number(math.Round((a.Max-a.Min)*rate(info)), 12)
+		return text.Number(math.Round(s.frames(info)), 12)
 	}
-	return text.Seconds(a.Max-a.Min, 3)
+	return text.Seconds(s.frames(info)/info.Rate, 3)
 }
 
 // drawSettings draws the header's second row. To fit, it drops the length, then

@@ -91,6 +91,10 @@ func (s subject) flags(names ...string) []string {
 	return args
 }
 
+func (s subject) liveFlags() []string {
+	return s.flags("apply", "size", "window", "overlap", "scale", "average", "freq", "axis")
+}
+
 func countFlag(n, least int) string {
 	if n < least {
 		return ""
@@ -118,7 +122,9 @@ func rangeFlag(r signal.Range) string {
 func (m *model) commandLine() []string {
 	name, flags := m.shown.(instrument).command()
 	inputs := m.subject.inputs.list
-	if !slices.Contains(flags, "--overlay") {
+	if m.feed != nil {
+		name, flags = "", m.subject.liveFlags() // Only the interface can follow a stream.
+	} else if !slices.Contains(flags, "--overlay") {
 		inputs = inputs[m.subject.front:][:1]
 	}
 	args := []string{"spectrum"}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -91,6 +92,9 @@ func openInput(ctx context.Context, config Config, name string, flags bool) (inp
 		in.tape = newTape(src)
 		in.source = in.tape.latest(0)
 		in.record = func() tea.Msg {
+			// By default, garbage may grow as large as the tape before it is collected.
+			// The tape holds no pointers, so collecting sooner costs little.
+			defer debug.SetGCPercent(debug.SetGCPercent(20))
 			in.tape.record(ctx)
 			return nil
 		}

@@ -112,6 +112,15 @@ func (f feedstock) through(src signal.Source, list string) (signal.Source, error
 	return signal.Apply(f.backend, src, steps), nil
 }
 
+// frames returns about how many of an input's frames lie in the analysed stretch.
+func (f feedstock) frames(info signal.Info) float64 {
+	if info.Frames <= 0 {
+		return 0
+	}
+	r := ruler{full: signal.Range{To: duration(info)}, view: f.time}
+	return (r.axis().Max - r.axis().Min) * rate(info)
+}
+
 // timeRuler fits a ruler to the front input's length.
 func (s subject) timeRuler(r *ruler) {
 	info := s.info()

@@ -216,5 +216,5 @@ func (w *waterfall) exporter() func(context.Context) (export.Result, error) {
 }
 
 func (w *waterfall) command() (string, []string) {
-	return "", w.subject.flags("apply", "size", "window", "overlap", "scale", "freq", "axis")
+	return "", w.subject.liveFlags()
 }

@@ -129,10 +129,8 @@ func (p *waveform) update(ctx context.Context, s subject) tea.Cmd {
 		p.overview, p.whole.request, p.closeUp.request = nil, nil, nil
 		return nil
 	}
-	a := p.time.axis()
-	long := (a.Max-a.Min)*rate(s.info()) > longRecord
 	return start(ctx, &p.whole, waveRequest{s.feedstock, s.front, s.time}, func(ctx context.Context, _ *reporter[*wave]) (*wave, error) {
-		if long {
+		if s.frames(s.info()) > longRecord {
 			_ = pause(ctx, headStart) // The reading that follows looks at ctx.
 		}
 		return s.wave(ctx, s.input().source, s.time)
@@ -150,7 +148,7 @@ func (p *waveform) magnify(ctx context.Context, s subject, frames int) tea.Cmd {
 		return nil
 	}
 	length := float64(frames) / rate(info)
-	if (a.Max-a.Min)*rate(info) <= 256 || a.Max-a.Min < 4*length {
+	if s.frames(info) <= 256 || a.Max-a.Min < 4*length {
 		p.closeUp.stop()
 		p.detail, p.closeUp.request = nil, nil
 		return nil

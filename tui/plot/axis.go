@@ -122,6 +122,16 @@ func (a Axis) ticks(n int) []tick {
 	return ticks
 }
 
+// ticksDown returns the ticks of a vertical axis: some rows apart, or closer if
+// that would leave fewer than three.
+func (a Axis) ticksDown(rows, apart int) []tick {
+	ticks := a.ticks(rows / apart)
+	for n := rows/apart + 1; len(ticks) < 3 && n <= rows; n++ {
+		ticks = a.ticks(n)
+	}
+	return ticks
+}
+
 func (a Axis) label(v float64, unit string) string {
 	const digits = 12 // ticks are round, so this only drops the noise of arithmetic
 	size := math.Abs(v)

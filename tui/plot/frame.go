@@ -24,11 +24,7 @@ const minGutter = 5
 func (c Canvas) Axes(x, y Axis) Frame {
 	th := c.Theme
 	height := c.H - 2
-	yTicks := y.ticks(height / 2)
-	for n := height/2 + 1; len(yTicks) < 3 && n <= height; n++ {
-		yTicks = y.ticks(n)
-	}
-	y, yTicks = y.loosened(height, yTicks)
+	y, yTicks := y.loosened(height, y.ticksDown(height, 2))
 	gutter := max(minGutter, y.Gutter, min(Width(y.legend()), 2*minGutter))
 	for _, t := range yTicks {
 		gutter = max(gutter, Width(t.label))

@@ -34,7 +34,7 @@ func ToneTable(th *theme.Theme, m *signal.Measurements, channel int) plot.Table 
 	f.add("SFDR", label.DB(t.SFDR, 2)+" dBc", "spur at "+label.Hz(m.Info, t.SpurHz, 4))
 	fullScale := ""
 	if t.ENOBFullScale != 0 {
-		fullScale = fmt.Sprintf("%.2f at full scale", t.ENOBFullScale)
+		fullScale = fmt.Sprintf("%.2f at 0 dBFS", t.ENOBFullScale)
 	}
 	f.add("ENOB", fmt.Sprintf("%.2f bits", t.ENOB), fullScale)
 	return f.Table
