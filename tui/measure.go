@@ -136,7 +136,7 @@ func (v *measureView) Draw(c plot.Canvas) {
 		top, bottom = c.SplitTop(12)
 		top, harmonics = top.SplitLeft(c.W - 52)
 	case c.W >= 120:
-		bottom, harmonics = bottom.SplitLeft(c.W - 44)
+		bottom, harmonics = bottom.SplitLeft(c.W - 52)
 	default:
 		bottom, harmonics = bottom.SplitLeft(c.W - 28)
 	}

@@ -34,7 +34,7 @@ func TestGoldenScreens(t *testing.T) {
 		"generator":   {demo, "g right right", 80, 24},
 		"keys":        {demo, "?", 120, 36},
 		"spectrum":    {twoTones, "x . h", 160, 48},
-		"spectrogram": {twoHalves, "2 right", 80, 24},
+		"spectrogram": {oneBurst, "2 right", 80, 24},
 		"measure":     {twoTones, "3", 80, 24},
 	} {
 		t.Run(name, func(t *testing.T) {

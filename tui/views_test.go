@@ -19,6 +19,7 @@ import (
 
 const (
 	twoTones = "gen:sine=1000,amp=0.5+sine=3000,amp=0.05+white,amp=0.001,n=16000,rate=16k"
+	oneBurst = "gen:sine=2000,amp=0.3,start=0.4,stop=0.45+white,amp=0.01,n=16000,rate=16k"
 	// twoHalves is 1 kHz for half a second and then 3 kHz.
 	twoHalves = "gen:sine=1000,stop=0.5+sine=3000,start=0.5+white,amp=0.001,n=16000,rate=16k"
 )
@@ -148,7 +149,7 @@ func TestMouseReadsAndZooms(t *testing.T) {
 
 func TestBursts(t *testing.T) {
 	t.Parallel()
-	b := opening(t, "gen:sine=2000,amp=0.3,start=0.4,stop=0.45+white,amp=0.01,n=16000,rate=16k").do("2").shows("1 burst").do(". enter")
+	b := opening(t, oneBurst).do("2").shows("1 burst").do(". enter")
 	if got := b.subject.time; got.From < 0.3 || got.From > 0.4 || got.To < 0.45 || got.To > 0.55 {
 		t.Errorf("analysing %v, want the burst from 0.4 to 0.45 s and a margin", got)
 	}

@@ -156,7 +156,7 @@ func (a Axis) loosened(rows int, ticks []tick) (Axis, []tick) {
 	// The ends of an axis are the middles of its end dots, a quarter row short of all.
 	length, step := float64(rows)-0.25, ticks[1].value-ticks[0].value
 	apart := step * length / (a.Max - a.Min)
-	if apart < 1 || apart > 1.35*math.Floor(apart) {
+	if apart < 1 || apart > 1.25*math.Floor(apart) {
 		return a, ticks
 	}
 	if span := step * length / math.Floor(apart); a.Min == 0 {
