@@ -136,7 +136,7 @@ func (f *frameReader) Read(p []byte) (int, error) {
 	}
 	n, err := f.r.Read(p)
 	switch {
-	case err == nil || err == io.EOF: //nolint:errorlint // a reader ends with io.EOF itself
+	case err == nil || err == io.EOF:
 		return n, err
 	case f.ctx.Err() != nil: // Ctrl-C reaches ffmpeg too, which then fails
 		return n, f.ctx.Err()

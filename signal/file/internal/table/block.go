@@ -32,7 +32,9 @@ type block struct {
 	precision precision
 	backwards int // the first row whose time is before the previous one's, or 0
 
-	cells [][]byte
+	cells    [][]byte
+	stencils []stencil
+	retryAt  int // the row from which stencils are worth trying again
 }
 
 // A fault is a place in a block. The zero value is none.
@@ -86,7 +88,7 @@ func (p pass) start(ctx context.Context, open func(context.Context) *cutter) *or
 }
 
 func (p pass) parse(b *block, quick *quickParser) {
-	*b = block{text: b.text, offset: b.offset, values: b.values[:0], stamps: b.stamps[:0], others: b.others[:0], runs: b.runs[:0], cells: b.cells}
+	*b = block{text: b.text, offset: b.offset, values: b.values[:0], stamps: b.stamps[:0], others: b.others[:0], runs: b.runs[:0], cells: b.cells, stencils: b.stencils}
 	for i := 0; i < len(b.text); {
 		if quick != nil {
 			i = quick.rows(b, i)

@@ -27,7 +27,7 @@ var (
 )
 
 // padding is how many bytes must be readable past the end of a number.
-const padding = 16
+const padding = 24
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -41,20 +41,22 @@ func nonDigits(word uint64) uint64 {
 // the first that is not, and their value.
 func leadingDigits(word uint64) (int, uint64) {
 	n := bits.TrailingZeros64(nonDigits(word)) >> 3
-	word = word & 0x0f0f0f0f0f0f0f0f << uint(64-8*n)
+	return n, eightDigits(word << uint(64-8*n))
+}
+
+// eightDigits returns the value of the digits in word, whose lowest byte is the first.
+func eightDigits(word uint64) uint64 {
+	word &= 0x0f0f0f0f0f0f0f0f
 	// Each product adds neighbours: digits to pairs, pairs to fours, fours to eight.
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return n, word * (10000<<32 + 1) >> 32
+	return word * (10000<<32 + 1) >> 32
 }
 
 // scanDecimal reads the number at text[i:] and returns where it ends, or -1.
 func scanDecimal(text []byte, i int, mark byte) (decimal, int) {
-	var d decimal
-	c := text[i]
-	n := signLength(c)
-	d.sign = uint64(c>>2) & uint64(n) << 63 // of the two signs, only '-' has that bit
-	i += n
+	d := decimal{sign: signBit(text[i])}
+	i += signLength(text[i])
 	start := i
 	for ; isDigit(text[i]); i++ {
 		d.digits = d.digits*10 + uint64(text[i]-'0')
@@ -91,6 +93,9 @@ func signLength(c byte) int {
 	}
 	return 0
 }
+
+// signBit returns the sign bit of a float64 for '-', and otherwise 0.
+func signBit(c byte) uint64 { return (uint64(c^'-') - 1) & (1 << 63) }
 
 func scanExponent(text []byte, i int) (power, end int) {
 	sign := text[i]

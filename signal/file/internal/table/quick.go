@@ -69,7 +69,7 @@ func (p pass) quickParser() *quickParser {
 func (q *quickParser) rows(b *block, i int) int {
 	text, width := b.text[:len(b.text)+padding], len(q.channels)
 	for i < len(b.text) {
-		have := len(b.values)
+		start, have := i, len(b.values)
 		if cap(b.values)-have < width {
 			b.values = slices.Grow(b.values, width)
 		}
@@ -83,6 +83,16 @@ func (q *quickParser) rows(b *block, i int) int {
 		b.values = b.values[:have+width]
 		b.rows++
 		b.solid, i = b.rows, afterLineEnd(b.text, end)
+		// Where rows keep changing form, trying a stencil would only cost time.
+		if b.rows >= b.retryAt {
+			before := b.rows
+			if b.stencils = q.learn(b.stencils[:0], text[start:i]); len(b.stencils) > 0 {
+				i = q.fixedRows(b, b.stencils, i)
+			}
+			if b.rows < before+8 {
+				b.retryAt = b.rows + 200
+			}
+		}
 	}
 	return i
 }

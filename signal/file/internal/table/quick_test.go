@@ -1,0 +1,43 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/spectrum/spectrum/internal/raw"
+)
+
+// FuzzQuickParser holds the two short cuts to the general parser's results.
+func FuzzQuickParser(f *testing.F) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for _, format := range []string{"%.6f,%.6f\n", "%.12f;%+.4e\r\n", "%.2f\t%.14E\r", "%g %g\n", "\"%.2f\",\"%.0f\"\n", "%.2f,x,%.8f,\n"} {
+		text := []byte(nil)
+		for i := range 24 {
+			text = fmt.Appendf(text, format, 9.8+float64(i)/64, random.NormFloat64())
+		}
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		text = append(slices.Clone(text), '\n')
+		l, err := findLayout(text, Options{}, hints{})
+		if err != nil {
+			return
+		}
+		p := pass{layout: l, stamps: len(l.axis.parts) > 0}
+		quick := block{text: slices.Grow(text[l.start:], padding)}
+		general := quick
+		p.parse(&quick, p.quickParser())
+		p.parse(&general, nil)
+		if !bytes.Equal(raw.Bytes(quick.values), raw.Bytes(general.values)) || len(quick.stamps) != len(general.stamps) || quick.bad != general.bad {
+			t.Fatalf("quickly %v and %+v, generally %v and %+v", quick.values, quick.bad, general.values, general.bad)
+		}
+		for i, x := range quick.stamps {
+			if y := general.stamps[i]; (x-y)*(x-y) > 1e-28*(x*x+1) {
+				t.Errorf("stamp %v quickly and %v generally", x, y)
+			}
+		}
+	})
+}
