@@ -14,8 +14,8 @@ func findBursts(backend Backend, e *excerpt, g *grid) ([]Burst, error) {
 		if s := newBurstSearch(g, channel); len(s.columns) >= fewestColumns {
 			for _, p := range s.patches() {
 				// What goes on throughout, as a tune or a sweep may, is no burst.
-				if b := s.describe(p, e); b.Duration*e.info.rate() < 0.9*float64(e.length) {
-					found[channel] = append(found[channel], b)
+				if 10*(p.time.to-p.time.from) < 9*len(s.columns) {
+					found[channel] = append(found[channel], s.describe(p, e))
 				}
 			}
 			found[channel] = dropEchoes(s.dropTexture(found[channel]), float64(2*s.stride*g.each*g.job.Hop)/e.info.rate())
