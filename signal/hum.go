@@ -84,18 +84,14 @@ func (h *humListener) tones(channel int) (tones []humTone) {
 		return nil
 	}
 	for _, nominal := range []float64{50, 60} {
-		b := newBaseband(values, h.rate, nominal)
-		offset, coherence := b.search(2 * mainsSlack)
-		if coherence < fundamental || math.Abs(offset) > mainsSlack {
+		root, found := h.listen(values, nominal, mainsSlack, fundamental)
+		if !found {
 			continue
 		}
-		root := b.fit(offset, true)
-		root.hz += nominal
 		tones = append(tones, root)
 		for n := 2.0; n <= humOrders; n++ {
-			if b := newBaseband(values, h.rate, n*root.hz); b.coherence(0) > harmonic {
-				tone := b.fit(0, false)
-				tone.hz, tone.uncertainty = n*root.hz, n*root.uncertainty
+			if tone, found := h.listen(values, n*root.hz, 0, harmonic); found {
+				tone.uncertainty = n * root.uncertainty
 				tones = append(tones, tone)
 			}
 		}
@@ -106,6 +102,32 @@ func (h *humListener) tones(channel int) (tones []humTone) {
 	return tones
 }
 
+// listen returns the steady tone within a reach of a frequency, if it has the least coherence.
+//
+// Short moments fit between the notes, and long ones shut out a drone close by. But
+// they make a tone of a regular drum too, so they count only for one that the
+// quietest short moments could hide.
+func (h *humListener) listen(values []float64, hz, reach, least float64) (humTone, bool) {
+	try := func(seconds float64) (tone humTone, quiet float64, found bool) {
+		b := newBaseband(values, h.rate, hz, seconds)
+		offset, coherence := b.search(2 * reach)
+		if quiet = 1 / slices.Max(b.weights); coherence <= least || math.Abs(offset) > reach {
+			return tone, quiet, false
+		}
+		tone = b.fit(offset, reach > 0)
+		tone.amplitude /= Hann.response(tone.hz * seconds)
+		tone.hz += hz
+		return tone, quiet, true
+	}
+	tone, quiet, found := try(0.25)
+	if hidden := math.Sqrt(quiet) / 3; tone.amplitude < hidden {
+		if long, _, ok := try(1); ok && long.amplitude < hidden {
+			return long, true
+		}
+	}
+	return tone, found
+}
+
 // A baseband is the amplitude and phase near one frequency, moment by moment.
 type baseband struct {
 	values  []complex128
@@ -113,12 +135,12 @@ type baseband struct {
 	step    float64 // seconds
 }
 
-// Moments are Hann windows of a quarter second, four to its length. So many of them
+// Moments are Hann windows, each a quarter of its length after the last. So many of them
 // are worth one independent value.
 const momentOverlap = 4 / 1.5
 
-func newBaseband(samples []float64, rate, hz float64) *baseband {
-	hop := int(rate / 16)
+func newBaseband(samples []float64, rate, hz, seconds float64) *baseband {
+	hop := int(rate * seconds / 4)
 	kernel := make([]complex128, 4*hop)
 	for i, w := range Hann.Values(len(kernel)) {
 		kernel[i] = cmplx.Rect(w/float64(hop), -2*math.Pi*hz*float64(i)/rate)
@@ -226,7 +248,8 @@ func (p *periodogram) addHum(c *channelPower, lines []line) []line {
 		height := tone.amplitude * scale
 		hum := line{bin: tone.hz / p.step(), power: height * height, floor: tone.noise * scale * scale, spread: tone.uncertainty / p.step(), echo: true}
 		hum.cell = int(math.Round(hum.bin))
-		if c.power[p.index(hum.cell)] < hum.power/4 {
+		// Music may cancel it in one bin, but not in all around.
+		if reach := 3 * p.Pad; slices.Max(c.power[max(hum.cell-reach, 0):min(hum.cell+reach+1, len(c.power))]) < hum.power/4 {
 			continue
 		}
 		i := slices.IndexFunc(lines, func(l line) bool { return math.Abs(l.bin-hum.bin) < float64(p.Pad) })

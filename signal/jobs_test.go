@@ -48,6 +48,15 @@ func TestHumUnderMusic(t *testing.T) {
 	})
 }
 
+func TestTheSwellOfAnEndlessGlideIsNoBurst(t *testing.T) {
+	w := newWave(20*8000, 8000).noise(seeded(1), 0.001).add(func(t float64) float64 {
+		return (0.1 + 0.2*math.Exp(-(t-10)*(t-10))) * math.Sin(2*math.Pi*(500*t+25*t*t))
+	})
+	if bursts := spectrogram(t, pcm(w), signal.SpectrogramSettings{}).Bursts; len(bursts) > 0 {
+		t.Errorf("bursts %+v", bursts)
+	}
+}
+
 func TestHumIsNotImagined(t *testing.T) {
 	skipIfShort(t)
 	variations(t, 4, func(t *testing.T, r *rand.Rand) {
@@ -58,6 +67,14 @@ func TestHumIsNotImagined(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestHumBesideADrone(t *testing.T) {
+	w := newWave(20*8000, 8000).music(seeded(2)).tone(55, 0.08, 0).tone(49.97, 0.005, 1).tone(149.91, 0.001, 2)
+	s := analyze(t, pcm(w), signal.Settings{})
+	if third := peakNear(t, s, 149.91, 0.03); third.Harmonic != 3 || third.Family != peakNear(t, s, 49.97, 0.01).Family {
+		t.Errorf("the third harmonic is %+v", third)
+	}
 }
 
 func TestDriftingHumKeepsItsLevel(t *testing.T) {
