@@ -169,7 +169,8 @@ func (b *bench) exec(cmd tea.Cmd) {
 
 func (b *bench) send(msg tea.Msg) {
 	if msg != nil {
-		b.exec(b.update(msg))
+		_, cmd := b.Update(msg)
+		b.exec(cmd)
 		b.draw()
 	}
 }

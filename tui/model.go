@@ -63,6 +63,7 @@ type model struct {
 	dialog    pane.Pane  // over the view, taking all keys
 	browser   *browser   // remembers its folder
 	notice    notice
+	unveiled  bool // the first frame has been drawn
 	tabs      []image.Rectangle
 
 	opening, switching, saving job
@@ -111,7 +112,11 @@ func (m *model) Init() tea.Cmd {
 	return tea.Batch(tea.RequestBackgroundColor, m.openFirst())
 }
 
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return m, m.update(msg) }
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.update(msg)
+	m.unveiled = m.unveiled || !m.starting()
+	return m, cmd
+}
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {

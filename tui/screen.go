@@ -37,9 +37,21 @@ type notice struct {
 func (m *model) say(text string) { m.notice = notice{text: text} }
 
 func (m *model) View() tea.View {
-	view := tea.NewView(m.draw().String())
-	view.AltScreen, view.MouseMode = true, tea.MouseModeAllMotion
+	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeAllMotion}
+	if m.unveiled {
+		view.Content = m.draw().String()
+	}
 	return view
+}
+
+// starting reports whether the first result is a moment away. Painting empty
+// panels meanwhile would flicker, and take longer than that result does.
+func (m *model) starting() bool {
+	first := &m.opening
+	if view, ok := m.shown.(instrument); ok && len(view.jobs()) > 0 {
+		first = view.jobs()[0]
+	}
+	return first.running != nil && !first.slow && m.run() == nil
 }
 
 // footerRows gives a tall screen a second row of keys.
