@@ -21,6 +21,14 @@ type stencil struct {
 	lowPower      uint64
 }
 
+// withLow appends any digits past the first eight.
+func (s *stencil) withLow(digits, low uint64) uint64 {
+	if s.lowMask == 0 {
+		return digits
+	}
+	return digits*s.lowPower + eightDigits(low<<(s.lowShift&63))
+}
+
 // learn returns the stencils of a row that the quick parser has read, or none if
 // it holds more than numbers of up to 15 digits.
 func (q *quickParser) learn(stencils []stencil, row []byte) []stencil {
@@ -99,9 +107,7 @@ func readFixed(values, stamps []float64, width int, stencils []stencil, lines []
 			if i++; s.action == skimNumber {
 				continue
 			}
-			if d.digits = eightDigits(high << (s.highShift & 63)); s.lowMask != 0 {
-				d.digits = d.digits*s.lowPower + eightDigits(low<<(s.lowShift&63))
-			}
+			d.digits = s.withLow(eightDigits(high<<(s.highShift&63)), low)
 			if s.action == readTime {
 				stamps[row] = d.shortFloat()
 			} else {

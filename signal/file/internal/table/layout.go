@@ -209,7 +209,7 @@ func (c *column) readHead(body []row, j int) {
 // number reads a cell of the column, in the column's unit.
 func (c *column) number(cell []byte) (decimal, bool) {
 	q, ok := parseQuantity(cell, c.mark)
-	if !ok || string(q.label) != c.label {
+	if !ok || len(q.label) > 0 && string(q.label) != c.label {
 		return q.decimal, false
 	}
 	if len(q.unit) == 0 || string(q.unit) == c.unit {
