@@ -35,7 +35,7 @@ type primitives interface {
 
 func newEngine(o options) *engine {
 	return &engine{
-		single: newTypedEngine[float32, float64](o.threads, floatKernels[float32](o.isa)),
+		single: newTypedEngine[float32, float64](o.threads, singleKernels(o.isa)),
 		double: newTypedEngine[float64, float64](o.threads, floatKernels[float64](o.isa)),
 		whole:  newTypedEngine[int32, int64](o.threads, wholeKernels(o.isa)),
 	}

@@ -3,7 +3,6 @@ package cpu
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
 	"github.com/spectrum/spectrum/signal/tensor"
@@ -26,6 +25,7 @@ type tensorKernels[T tensor.Element] struct {
 	lanes int
 	steps [tensor.NumOps]stepKernel[T]
 
+	convert         stepKernel[T]                      // between int32 and float32, to T; nil for float64
 	stream          func(dst, x, soon *T, vectors int) // may be nil
 	evens, backward func(dst, x *T, vectors int)
 
@@ -70,57 +70,26 @@ func floatKernels[F kernel.Float](isa kernel.ISA) *tensorKernels[F] {
 	return k
 }
 
-// tangent is more precise than math.Tan, which is 6 units off near 1e-7.
-func tangent(x float64) float64 {
-	sin, cos := math.Sincos(x)
-	return sin / cos
-}
-
-// anyAngle extends a trigonometric kernel, which may be nil, to all arguments.
-// Where some are too large for it, package math does the work.
-func anyAngle[F kernel.Float](fast stepKernel[F], exact func(float64) float64, v *kernel.Tensor[F]) stepKernel[F] {
-	return func(dst, x, y, soon *F, vectors, yStep int) {
-		out, in := unsafe.Slice(dst, vectors*v.Lanes), unsafe.Slice(x, vectors*v.Lanes)
-		if fast != nil && anglesFit(out[:v.Lanes], in, v) {
-			fast(dst, x, y, soon, vectors, yStep)
-			return
-		}
-		for i, angle := range in {
-			out[i] = F(exact(float64(angle)))
-		}
-	}
-}
-
-// anglesFit borrows one vector of memory, which may be the start of angles.
-func anglesFit[F kernel.Float](borrowed, angles []F, v *kernel.Tensor[F]) bool {
-	var saved [maxLanes]F
-	copy(saved[:], borrowed)
-	vectors := len(angles) / v.Lanes
-	v.Widest(&borrowed[0], &angles[0], vectors/4, vectors%4)
-	fit := true
-	for _, peak := range borrowed {
-		fit = fit && peak <= kernel.MaxAngle
-	}
-	copy(borrowed, saved[:])
-	return fit
-}
-
 // vectorsIn returns how many whole vectors n elements make.
 func (k *tensorKernels[T]) vectorsIn(n int) int { return n >> bits.TrailingZeros(uint(k.lanes)) }
 
 // A tail holds the elements that are left after the last whole vector.
 type tail[T tensor.Element] struct{ x, y [maxLanes]T }
 
-// run sets dst to op of x and y, where y may be a scalarOperand. A partial vector
-// goes through the same code, so no result depends on its position.
+// run sets dst to op of x and y, where y may be a scalarOperand.
 func (k *tensorKernels[T]) run(op tensor.Op, dst, x, y []T, soon *T, tail *tail[T]) {
+	k.apply(k.steps[op], dst, x, y, soon, tail)
+}
+
+// apply takes a partial vector through the same code, so no result depends on its position.
+func (k *tensorKernels[T]) apply(step stepKernel[T], dst, x, y []T, soon *T, tail *tail[T]) {
 	yStep := 0
 	if len(y) >= len(dst) {
 		yStep = k.lanes * sizeOf[T]()
 	}
 	whole := len(dst) &^ (k.lanes - 1)
 	if x = x[:len(dst)]; whole > 0 {
-		k.steps[op](&dst[0], &x[0], &y[0], soon, k.vectorsIn(whole), yStep)
+		step(&dst[0], &x[0], &y[0], soon, k.vectorsIn(whole), yStep)
 	}
 	if whole == len(dst) {
 		return
@@ -130,6 +99,6 @@ func (k *tensorKernels[T]) run(op tensor.Op, dst, x, y []T, soon *T, tail *tail[
 	}
 	clear(tail.x[copy(tail.x[:], x[whole:]):])
 	copy(tail.y[:], y)
-	k.steps[op](&tail.x[0], &tail.x[0], &tail.y[0], soon, 1, yStep)
+	step(&tail.x[0], &tail.x[0], &tail.y[0], soon, 1, yStep)
 	copy(dst[whole:], tail.x[:])
 }

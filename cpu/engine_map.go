@@ -14,6 +14,9 @@ const (
 	// crossTile is the width of a tile that some operand lies across.
 	crossTile = 32
 
+	// leastTile is the fewest elements that repay the cost of finding a tile.
+	leastTile = 128
+
 	// grainSize is the fewest elements that are worth waking another core for.
 	grainSize = 1 << 15
 
@@ -32,6 +35,7 @@ type mapping[T tensor.Element] struct {
 	scalars       [tensor.MaxSteps]scalarOperand[T]
 	prefetcher    int // the step that fetches the next tile
 	streaming     bool
+	direct        bool // a plain copy, which a buffer would not speed up
 	workers       workforce[tileBuffers[T]]
 }
 
@@ -52,6 +56,7 @@ func (e *typedEngine[T, W]) runMap(job tensor.MapJob) {
 	m.prefetcher = slices.IndexFunc(m.Program[:m.Steps], func(step tensor.Instruction) bool { return step.Op >= tensor.OpSqrt && !step.Op.Binary() })
 	m.prefetcher = max(m.prefetcher, 0)
 	m.streaming = m.kernels.stream != nil && tiles*m.rows*m.columns >= streamBytes/sizeOf[T]() && m.In[0].Buffer != m.Dst.Buffer
+	m.direct = m.Steps == 0 && m.In[0].Type == m.Dst.Type && (m.columns <= shortRun || m.In[0].Strides[m.Rank-1] == 1)
 	m.workers.spread(m, e.threads, tiles, ceilDiv(grainSize, m.rows*m.columns))
 	m.MapJob = tensor.MapJob{}
 	e.maps.put(m)
@@ -66,6 +71,11 @@ func (m *mapping[T]) cut() int {
 		if axis := m.crossingAxis(); axis >= 0 {
 			m.rowAxis = axis
 			m.columns = min(m.columns, max(crossTile, tileSize/m.Shape[axis]))
+		}
+		for axis := last - 1; axis >= 0 && m.Shape[m.rowAxis]*m.columns < leastTile; axis-- {
+			if m.Shape[axis] > 2*m.Shape[m.rowAxis] {
+				m.rowAxis = axis
+			}
 		}
 		m.rows = min(m.Shape[m.rowAxis], tileSize/m.columns)
 		m.down = ceilDiv(m.Shape[m.rowAxis], m.rows)
@@ -108,12 +118,11 @@ func (m *mapping[T]) RunPieces(buffers *tileBuffers[T], lo, hi int) {
 		rest := piece / m.across
 		t.position[last] = (piece - rest*m.across) * m.columns
 		t.columns = min(m.columns, m.Shape[last]-t.position[last])
-		if m.Rank > 1 {
-			t.position[m.rowAxis], rest = rest%m.down*m.rows, rest/m.down
-			t.rows = min(m.rows, m.Shape[m.rowAxis]-t.position[m.rowAxis])
-		}
 		for axis := last - 1; axis >= 0; axis-- {
-			if axis != m.rowAxis {
+			if axis == m.rowAxis {
+				t.position[axis], rest = rest%m.down*m.rows, rest/m.down
+				t.rows = min(m.rows, m.Shape[axis]-t.position[axis])
+			} else {
 				t.position[axis], rest = rest%m.Shape[axis], rest/m.Shape[axis]
 			}
 		}
@@ -125,6 +134,10 @@ func (m *mapping[T]) RunPieces(buffers *tileBuffers[T], lo, hi int) {
 func (m *mapping[T]) runTile(t *tile, buffers *tileBuffers[T]) {
 	n := t.rows * t.columns
 	out, memory := m.locate(&m.Dst, t), memoryOf[T](&m.Dst)
+	if m.direct && !out.dense() {
+		copyRectangle(memory, out, memoryOf[T](&m.In[0]), m.locate(&m.In[0], t))
+		return
+	}
 	working := buffers.value[:n]
 	result := working
 	if out.dense() && !m.streaming {
@@ -181,6 +194,16 @@ func (m *mapping[T]) fetch(in *tensor.Operand, t *tile, buffer []T, buffers *til
 		return memory[:n], &memory[min(n, len(memory)-1)]
 	case in.Type == m.Dst.Type:
 		m.gather(buffer, memoryOf[T](in), from, buffers)
+	case in.Type != tensor.Float64 && m.kernels.convert != nil:
+		// The bits of int32 and float32 values move alike, and are converted after.
+		words := memoryOf[T](in)
+		if from.dense() {
+			words = words[from.offset:][:n]
+		} else {
+			m.gather(buffer, words, from, buffers)
+			words = buffer
+		}
+		m.kernels.apply(m.kernels.convert, buffer, words, words, &words[0], &buffers.tail)
 	case in.Type == tensor.Float32:
 		convertRectangle(buffer, memoryOf[float32](in), from)
 	case in.Type == tensor.Int32:

@@ -26,11 +26,12 @@ func (e *typedEngine[T, W]) runPick(job tensor.PickJob) error {
 }
 
 func (p *picking[T]) RunPieces(_ *struct{}, lo, hi int) {
-	wide, narrow := elementsOf[T](&p.Wide), elementsOf[T](&p.Narrow)[lo:hi]
+	wide, narrow := memoryOf[T](&p.Wide), elementsOf[T](&p.Narrow)[lo:hi]
 	length, inner := p.Length, p.Inner
-	block, column := lo/inner*length*inner, lo%inner
+	outerStride, stride, innerStride := p.Wide.Strides[0], p.Wide.Strides[1], p.Wide.Strides[2]
+	block, column := p.Wide.Offset+lo/inner*outerStride, lo%inner
 	for i, index := range elementsOf[int32](&p.Index)[lo:hi] {
-		at := block + int(index)*inner + column
+		at := block + int(index)*stride + column*innerStride
 		switch {
 		case index == p.Ignore:
 			if !p.Scatter {
@@ -45,7 +46,7 @@ func (p *picking[T]) RunPieces(_ *struct{}, lo, hi int) {
 			narrow[i] = wide[at]
 		}
 		if column++; column == inner {
-			block, column = block+length*inner, 0
+			block, column = block+outerStride, 0
 		}
 	}
 }

@@ -8,10 +8,10 @@ import (
 // A block of B, productDepth by productWidth, is packed to stay in L2. A band of
 // a few rows of A, packed to stay in L1, then sweeps across it tile by tile.
 const (
-	productDepth   = kernel.BandPitch
-	productBytes   = 256 << 10 // of the block of B
-	maxTileRows    = 12
-	maxTileColumns = 32
+	productDepth = kernel.BandPitch
+	productBytes = 256 << 10                       // of the block of B
+	productWidth = productBytes / 4 / productDepth // at most
+	maxTileRows  = 12
 )
 
 // A multiplication is a product job cut into rectangles of the result.
@@ -27,7 +27,7 @@ type multiplication[T tensor.Element] struct {
 type productBuffers[T tensor.Element] struct {
 	block [productBytes / 4]T
 	band  [maxTileRows * productDepth]T
-	edge  [maxTileRows * maxTileColumns]T
+	edge  [maxTileRows * productWidth]T
 	tail  tail[T]
 }
 
@@ -38,6 +38,11 @@ func (e *typedEngine[T, W]) runProduct(job tensor.ProductJob) {
 	}
 	p := e.products.get()
 	p.ProductJob, p.kernels = job, e.kernels
+	p.Dst.Strides[0], p.Dst.Strides[1] = job.N, 1
+	// A narrow result wastes most of each tile, and a band of A that is short or lies across its memory is slow to pack.
+	if job.N <= e.kernels.tileColumns/2 && job.M > 4*job.N && (job.K < shortRun || job.A.Strides[1] != 1) {
+		p.transpose()
+	}
 	p.alpha.set(T(job.Alpha))
 	p.beta.set(T(job.Beta))
 	tileRows, tileColumns := e.kernels.tileRows, e.kernels.tileColumns
@@ -51,6 +56,14 @@ func (e *typedEngine[T, W]) runProduct(job tensor.ProductJob) {
 	e.products.put(p)
 }
 
+// transpose restates the job as Dstᵀ = Bᵀ·Aᵀ.
+func (p *multiplication[T]) transpose() {
+	p.M, p.N, p.A, p.B = p.N, p.M, p.B, p.A
+	for _, o := range [...]*tensor.Operand{&p.Dst, &p.A, &p.B} {
+		o.Strides[0], o.Strides[1] = o.Strides[1], o.Strides[0]
+	}
+}
+
 func (p *multiplication[T]) RunPieces(buffers *productBuffers[T], lo, hi int) {
 	tileRows := p.kernels.tileRows
 	for piece := lo; piece < hi; piece++ {
@@ -61,12 +74,8 @@ func (p *multiplication[T]) RunPieces(buffers *productBuffers[T], lo, hi int) {
 			p.packBlock(buffers.block[:], k, depth, left, width)
 			for row := top; row < bottom; row += tileRows {
 				height := min(tileRows, bottom-row)
-				out := rectangle{p.Dst.Offset + row*p.N + left, height, width, p.N, 1}
-				if k == 0 {
-					p.applyBeta(out, buffers)
-				}
 				p.packBand(buffers, row, height, k, depth)
-				p.sweep(out, depth, buffers)
+				p.sweep(part(&p.Dst, row, height, left, width), k == 0, depth, buffers)
 			}
 		}
 	}
@@ -77,10 +86,11 @@ func part(o *tensor.Operand, row, rows, column, columns int) rectangle {
 	return rectangle{o.Offset + row*o.Strides[0] + column*o.Strides[1], rows, columns, o.Strides[0], o.Strides[1]}
 }
 
-// packBlock lays out a block of B as dense panels, each as wide as a tile.
+// packBlock lays out a block of B as dense panels, each as wide as a tile. What
+// a narrower panel, or a lower band, leaves in place reaches only unused sums.
 func (p *multiplication[T]) packBlock(block []T, k, depth, left, width int) {
 	step, column := p.kernels.tileColumns, 0
-	if whole := part(&p.B, k, depth, left, width); whole.columnStride == 1 {
+	if whole := part(&p.B, k, depth, left, width); whole.columnStride == 1 && width >= step {
 		b := memoryOf[T](&p.B)
 		for row := range depth {
 			at, soon := whole.offset+row*whole.rowStride, whole.offset+min(row+2, depth-1)*whole.rowStride
@@ -90,9 +100,6 @@ func (p *multiplication[T]) packBlock(block []T, k, depth, left, width int) {
 	}
 	for ; column < width; column += step {
 		from := part(&p.B, k, depth, left+column, min(step, width-column))
-		if from.columns < step {
-			clear(block[column*depth:][:step*depth])
-		}
 		copyRectangle(block, rectangle{column * depth, depth, from.columns, step, 1}, memoryOf[T](&p.B), from)
 	}
 }
@@ -101,37 +108,44 @@ func (p *multiplication[T]) packBlock(block []T, k, depth, left, width int) {
 func (p *multiplication[T]) packBand(buffers *productBuffers[T], row, height, k, depth int) {
 	band := buffers.band[:]
 	copyRectangle(band, rectangle{0, height, depth, productDepth, 1}, memoryOf[T](&p.A), part(&p.A, row, height, k, depth))
-	clear(band[height*productDepth : p.kernels.tileRows*productDepth])
 	for i := 0; i < height && p.Alpha != 1; i++ {
 		values := band[i*productDepth:][:depth]
 		p.kernels.run(tensor.OpMul, values, values, p.alpha[:], &values[0], &buffers.tail)
 	}
 }
 
-func (p *multiplication[T]) applyBeta(out rectangle, buffers *productBuffers[T]) {
-	for i := 0; i < out.rows && p.Beta != 1; i++ {
-		values := memoryOf[T](&p.Dst)[out.offset+i*out.rowStride:][:out.columns]
+// sweep adds the product of the packed band and block to a rectangle of the
+// result, which the first sweep scales by beta. Whole tiles work where they lie,
+// and the rest in the edge buffer.
+func (p *multiplication[T]) sweep(out rectangle, first bool, depth int, buffers *productBuffers[T]) {
+	dst, step, inPlace := memoryOf[T](&p.Dst), p.kernels.tileColumns, out
+	if inPlace.columns = out.columns / step * step; out.rows < p.kernels.tileRows || out.columnStride != 1 {
+		inPlace.columns = 0
+	}
+	p.multiply(dst, inPlace, first, buffers.block[:], depth, buffers)
+	out.offset, out.columns = out.offset+inPlace.columns, out.columns-inPlace.columns
+	if out.columns == 0 {
+		return
+	}
+	edge := rectangle{0, out.rows, out.columns, ceilDiv(out.columns, step) * step, 1}
+	if !first || p.Beta != 0 {
+		copyRectangle(buffers.edge[:], edge, dst, out)
+	}
+	p.multiply(buffers.edge[:], edge, first, buffers.block[inPlace.columns*depth:], depth, buffers)
+	copyRectangle(dst, out, buffers.edge[:], edge)
+}
+
+// multiply does a sweep on memory that has room for whole tiles.
+func (p *multiplication[T]) multiply(dst []T, out rectangle, first bool, panels []T, depth int, buffers *productBuffers[T]) {
+	for i := 0; i < out.rows && out.columns > 0 && first && p.Beta != 1; i++ {
+		values := dst[out.offset+i*out.rowStride:][:out.columns]
 		if p.Beta == 0 {
 			clear(values)
 		} else {
 			p.kernels.run(tensor.OpMul, values, values, p.beta[:], &values[0], &buffers.tail)
 		}
 	}
-}
-
-// sweep adds the product of the packed band and block to a rectangle of the result.
-func (p *multiplication[T]) sweep(out rectangle, depth int, buffers *productBuffers[T]) {
-	dst, rows, columns := memoryOf[T](&p.Dst), p.kernels.tileRows, p.kernels.tileColumns
-	for column := 0; column < out.columns; column += columns {
-		panel := &buffers.block[column*depth]
-		t := rectangle{out.offset + column, out.rows, min(columns, out.columns-column), out.rowStride, 1}
-		if t.rows == rows && t.columns == columns {
-			p.kernels.multiplyTile(&dst[t.offset], &buffers.band[0], panel, t.rowStride*sizeOf[T](), depth/4, depth%4)
-			continue
-		}
-		edge := rectangle{0, t.rows, t.columns, columns, 1}
-		copyRectangle(buffers.edge[:], edge, dst, t)
-		p.kernels.multiplyTile(&buffers.edge[0], &buffers.band[0], panel, columns*sizeOf[T](), depth/4, depth%4)
-		copyRectangle(dst, t, buffers.edge[:], edge)
+	for column := 0; column < out.columns; column += p.kernels.tileColumns {
+		p.kernels.multiplyTile(&dst[out.offset+column], &buffers.band[0], &panels[column*depth], out.rowStride*sizeOf[T](), depth/4, depth%4)
 	}
 }

@@ -12,7 +12,8 @@ type projection[T tensor.Element, W float64 | int64] struct {
 	vector      []T
 	alpha, beta T
 	sections    [enoughPieces]W
-	strip       int
+	strip       int  // rows in a piece
+	columnwise  bool // the columns are contiguous, and long enough for vector code
 	workers     workforce[stripBuffers[T, W]]
 }
 
@@ -32,8 +33,13 @@ func (e *typedEngine[T, W]) runProjection(job tensor.ProductJob) {
 		p.vector = make([]T, job.K)
 		copyRectangle(p.vector, along.packed(), memoryOf[T](vector), along)
 	}
-	if p.strip = 1; layout.rowStride == 1 && layout.rows >= shortRun {
+	switch p.columnwise = layout.rowStride == 1 && layout.rows >= shortRun; {
+	case p.columnwise:
 		p.strip = min(max(ceilDiv(layout.rows, e.threads*maxLanes), 4)*maxLanes, stripWidth)
+	case layout.columnStride == 1 && job.K >= 4*shortRun:
+		p.strip = 1
+	default:
+		p.strip = max(tileSize/job.K, 1) * 4
 	}
 	if layout.rows == 1 {
 		p.workers.spread(p, e.threads, enoughPieces, ceilDiv(enoughPieces*grainSize, job.K))
@@ -58,12 +64,10 @@ func (p *projection[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
 			p.sections[piece] = p.dot(0, min(piece*size, depth), min((piece+1)*size, depth), lanes)
 		case p.strip == 1:
 			p.store(row, p.dot(row, 0, depth, lanes))
+		case p.columnwise:
+			p.addColumns(row, min(row+p.strip, p.layout.rows), buffers)
 		default:
-			sums := buffers.values[:min(p.strip, p.layout.rows-row)]
-			p.addColumns(sums, p.layout.offset+row, buffers.folded[:len(sums)])
-			for i, sum := range sums {
-				p.store(row+i, sum)
-			}
+			p.dotRows(row, min(row+p.strip, p.layout.rows))
 		}
 	}
 }
@@ -90,27 +94,60 @@ func (p *projection[T, W]) dot(row, k, end int, lanes []T) (sum W) {
 	return sum
 }
 
-// addColumns multiplies the vector by a strip of rows whose columns are contiguous.
-func (p *projection[T, W]) addColumns(sums []W, at int, acc []T) {
-	clear(sums)
-	vectors, stride := p.kernels.vectorsIn(len(acc)), p.layout.columnStride
-	plain := func(k, from int) {
-		for i, v := range p.matrix[at+k*stride:][from:len(acc)] {
-			acc[from+i] += p.vector[k] * v
+// dotRows multiplies the vector by rows that are too short or too scattered for
+// vector code, four at a time. The last row stands in for any past the end.
+func (p *projection[T, W]) dotRows(row, end int) {
+	matrix, pitch, stride := p.matrix, p.layout.rowStride, p.layout.columnStride
+	for ; row < end; row += 4 {
+		var sums [4]W
+		last := min(end-row-1, 3)
+		at, second, third, fourth := p.layout.offset+row*pitch, min(1, last)*pitch, min(2, last)*pitch, last*pitch
+		for k := 0; k < len(p.vector); k += foldDepth {
+			var a, b, c, d T
+			for _, v := range p.vector[k:min(k+foldDepth, len(p.vector))] {
+				a, b, c, d = a+v*matrix[at], b+v*matrix[at+second], c+v*matrix[at+third], d+v*matrix[at+fourth]
+				at += stride
+			}
+			sums[0], sums[1], sums[2], sums[3] = sums[0]+W(a), sums[1]+W(b), sums[2]+W(c), sums[3]+W(d)
+		}
+		for i, sum := range sums[:last+1] {
+			p.store(row+i, sum)
 		}
 	}
-	for k := 0; k < len(p.vector); {
-		clear(acc)
-		end := min(k+foldDepth, len(p.vector))
-		for ; k+4 <= end; k += 4 {
-			p.kernels.scaleRows(&acc[0], &p.matrix[at+k*stride], stride*sizeOf[T](), vectors, &p.vector[k])
-			for i := range 4 {
-				plain(k+i, vectors*p.kernels.lanes)
-			}
-		}
-		for ; k < end; k++ {
-			plain(k, 0)
-		}
+}
+
+// addColumns multiplies the vector by a strip of rows whose columns are contiguous.
+func (p *projection[T, W]) addColumns(row, end int, buffers *stripBuffers[T, W]) {
+	at, depth := p.layout.offset+row, len(p.vector)
+	if depth <= foldDepth && p.alpha == 1 && p.beta == 0 {
+		p.foldColumns(p.dst[row:end], at, p.vector)
+		return
+	}
+	sums, acc := buffers.values[:end-row], buffers.folded[:end-row]
+	clear(sums)
+	for k := 0; k < depth; k += foldDepth {
+		p.foldColumns(acc, at+k*p.layout.columnStride, p.vector[k:min(k+foldDepth, depth)])
 		absorb(tensor.OpAdd, outcome[W]{values: sums}, acc, 0)
+	}
+	for i, sum := range sums {
+		p.store(row+i, sum)
+	}
+}
+
+// foldColumns sets acc to the sum of some columns, each times its scale.
+func (p *projection[T, W]) foldColumns(acc []T, at int, scales []T) {
+	clear(acc)
+	vectors, stride := p.kernels.vectorsIn(len(acc)), p.layout.columnStride
+	for ; len(scales) >= 4; at, scales = at+4*stride, scales[4:] {
+		p.kernels.scaleRows(&acc[0], &p.matrix[at], stride*sizeOf[T](), vectors, &scales[0])
+		for i := vectors * p.kernels.lanes; i < len(acc); i++ {
+			x := p.matrix
+			acc[i] += scales[0]*x[at+i] + scales[1]*x[at+i+stride] + scales[2]*x[at+i+2*stride] + scales[3]*x[at+i+3*stride]
+		}
+	}
+	for k, scale := range scales {
+		for i, v := range p.matrix[at+k*stride:][:len(acc)] {
+			acc[i] += scale * v
+		}
 	}
 }

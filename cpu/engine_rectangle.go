@@ -72,16 +72,24 @@ func copyRun[T tensor.Element](dst []T, d, dStride int, src []T, s, sStride, n i
 
 // convertRectangle packs a rectangle of another type into dst.
 func convertRectangle[T, S tensor.Element](dst []T, src []S, from rectangle) {
-	whole := tensor.TypeOf[T]() == tensor.Int32
+	if from.dense() {
+		from = rectangle{from.offset, 1, len(dst), 0, 1}
+	}
 	for row := range from.rows {
 		out, s := dst[row*from.columns:][:from.columns], from.offset+row*from.rowStride
-		for i := range out {
-			if whole {
-				out[i] = T(saturate(float64(src[s])))
-			} else {
-				out[i] = T(src[s])
+		switch {
+		case tensor.TypeOf[T]() == tensor.Int32:
+			for i := range out {
+				out[i] = T(saturate(float64(src[s+i*from.columnStride])))
 			}
-			s += from.columnStride
+		case from.columnStride == 1:
+			for i, v := range src[s:][:len(out)] {
+				out[i] = T(v)
+			}
+		default:
+			for i := range out {
+				out[i] = T(src[s+i*from.columnStride])
+			}
 		}
 	}
 }

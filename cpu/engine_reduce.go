@@ -28,7 +28,7 @@ type reduction[T tensor.Element, W float64 | int64] struct {
 	kernels          *tensorKernels[T]
 	op               tensor.Op
 	fast             foldKernels[T]
-	neutral          scalarOperand[T]
+	neutral, length  scalarOperand[T]
 	wide             bool // the sum is of int32 values, and must not wrap
 	indexed          bool
 	strips, sections int
@@ -88,6 +88,7 @@ func (r *reduction[T, W]) chooseOp() {
 	}
 	r.wide = r.Kind == tensor.Average && r.Src.Type == tensor.Int32
 	r.neutral.set(T(neutral))
+	r.length.set(T(r.Length))
 }
 
 func (r *reduction[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
@@ -99,15 +100,28 @@ func (r *reduction[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	for piece := lo; piece < hi; piece++ {
 		column, section, outer := piece%r.strips*stripWidth, piece/r.strips%r.sections, piece/r.strips/r.sections
 		width, at := min(stripWidth, r.Inner-column), outer*r.Inner+column
+		x := src[outer*r.Length*r.Inner+column:]
+		if r.Length <= foldDepth && width >= shortRun && !r.wide && !r.indexed {
+			r.reduceFewRows(elementsOf[T](&r.Dst)[at:][:width], x, buffers)
+			continue
+		}
 		out := outcome[W]{buffers.values[:width], buffers.positions[:width]}
 		if r.sections > 1 {
 			out = r.partial.slice(section*r.Outer*r.Inner+at, width)
 		}
 		first := section * r.sectionRows
-		r.reduceStrip(out, src[outer*r.Length*r.Inner+column:], first, min(first+r.sectionRows, r.Length), buffers)
+		r.reduceStrip(out, x, first, min(first+r.sectionRows, r.Length), buffers)
 		if r.sections == 1 {
 			r.finish(at, out)
 		}
+	}
+}
+
+// reduceFewRows reduces an axis so short that it needs no wider type.
+func (r *reduction[T, W]) reduceFewRows(dst, x []T, buffers *stripBuffers[T, W]) {
+	r.fold(dst, x, r.Length, 1, &buffers.tail)
+	if r.Kind == tensor.Average {
+		r.kernels.run(tensor.OpDiv, dst, dst, r.length[:], &dst[0], &buffers.tail)
 	}
 }
 
@@ -117,12 +131,17 @@ func (r *reduction[T, W]) start(out outcome[W], position int) {
 	}
 }
 
-// reduceStrip reduces rows first up to end of the columns that start at x.
+// reduceStrip reduces rows first up to end of the columns that start at x. Where
+// it folds rows, an extreme's position is that of the first of them.
 func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buffers *stripBuffers[T, W]) {
 	r.start(out, first)
 	width := len(out.values)
-	if r.wide || r.indexed || (end-first)*width < foldDepth {
-		for row := first; row < end; row++ {
+	if r.wide || r.indexed && r.Length < 4*foldDepth && width >= shortRun || (end-first)*width < foldDepth {
+		row := first
+		for ; r.wide && row+4 <= end; row += 4 {
+			addFourRows(out.values, x[row*r.Inner:], r.Inner)
+		}
+		for ; row < end; row++ {
 			absorb(r.op, out, x[row*r.Inner:], row)
 		}
 		return
@@ -132,35 +151,61 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 		together *= 2
 	}
 	for row := first; row < end; row += together * foldDepth {
-		folded := r.fold(buffers, x[row*r.Inner:], min(together*foldDepth, end-row), together, width)
+		folded := r.fold(buffers.folded[:together*width], x[row*r.Inner:], min(together*foldDepth, end-row), together, &buffers.tail)
 		for ; len(folded) > 0; folded = folded[width:] {
 			absorb(r.op, out, folded, row)
 		}
 	}
 }
 
-// fold combines rows of x, some together at a time, with vector code. It returns
-// the few rows that are left. The accumulator is the second operand, which skips NaN.
-func (r *reduction[T, W]) fold(buffers *stripBuffers[T, W], x []T, rows, together, width int) []T {
-	acc := buffers.folded[:together*width]
-	r.kernels.run(tensor.OpSet, acc, acc, r.neutral[:], &acc[0], &buffers.tail)
-	row, pitch, vectors := 0, together*r.Inner, r.kernels.vectorsIn(len(acc))
+// fold combines rows of x into acc, some together at a time, with vector code. It
+// returns the few rows that are left. The accumulator is the second operand, which skips NaN.
+func (r *reduction[T, W]) fold(acc, x []T, rows, together int, tail *tail[T]) []T {
+	r.kernels.run(tensor.OpSet, acc, acc, r.neutral[:], &acc[0], tail)
+	row, width, pitch, vectors := 0, len(acc)/together, together*r.Inner, r.kernels.vectorsIn(len(acc))
 	for done := vectors * r.kernels.lanes; row+4*together <= rows; row += 4 * together {
 		values := x[row*r.Inner:]
 		r.fast.down(&acc[0], &values[0], pitch*sizeOf[T](), vectors)
 		for i := 0; i < 4 && done < len(acc); i++ {
-			r.kernels.run(r.op, acc[done:], values[i*pitch+done:], acc[done:], &acc[0], &buffers.tail)
+			combineRow(r.op, acc[done:], values[i*pitch+done:])
 		}
 	}
 	for ; row < rows; row += together {
-		r.kernels.run(r.op, acc[:min(together, rows-row)*width], x[row*r.Inner:], acc, &acc[0], &buffers.tail)
+		r.combine(acc[:min(together, rows-row)*width], x[row*r.Inner:], tail)
 	}
 	for ; together > 1 && len(acc) >= 2*r.kernels.lanes; together /= 2 {
 		upper := acc[len(acc)/2:]
 		acc = acc[:len(upper)]
-		r.kernels.run(r.op, acc, upper, acc, &acc[0], &buffers.tail)
+		r.combine(acc, upper, tail)
 	}
 	return acc
+}
+
+// combine takes one more value into each of acc.
+func (r *reduction[T, W]) combine(acc, x []T, tail *tail[T]) {
+	done := r.kernels.vectorsIn(len(acc)) * r.kernels.lanes
+	r.kernels.run(r.op, acc[:done], x, acc, &x[len(acc)-1], tail)
+	combineRow(r.op, acc[done:], x[done:])
+}
+
+// combineRow is combine in plain code, which is quicker for part of a vector.
+func combineRow[T tensor.Element](op tensor.Op, acc, x []T) {
+	for i, v := range x[:len(acc)] {
+		switch {
+		case op == tensor.OpAdd:
+			acc[i] += v
+		case op == tensor.OpMax && v > acc[i], op == tensor.OpMin && v < acc[i]:
+			acc[i] = v
+		}
+	}
+}
+
+func addFourRows[T tensor.Element, W float64 | int64](sums []W, x []T, pitch int) {
+	n := len(sums)
+	a, b, c, d := x[:n], x[pitch:][:n], x[2*pitch:][:n], x[3*pitch:][:n]
+	for i := range sums {
+		sums[i] += W(a[i]) + W(b[i]) + W(c[i]) + W(d[i])
+	}
 }
 
 // absorb takes one more value for each column into out.
@@ -209,7 +254,26 @@ func (r *reduction[T, W]) finish(at int, out outcome[W]) {
 		}
 		dst[i] = T(v)
 	}
-	if r.indexed {
-		copy(elementsOf[int32](&r.Index)[at:], out.positions)
+	if !r.indexed {
+		return
+	}
+	if r.Inner > 1 {
+		r.pinpoint(at, out)
+	}
+	copy(elementsOf[int32](&r.Index)[at:], out.positions)
+}
+
+// pinpoint moves each position on from the first of some folded rows to the one that holds the extreme.
+func (r *reduction[T, W]) pinpoint(at int, out outcome[W]) {
+	src, outer, column := elementsOf[T](&r.Src), at/r.Inner, at%r.Inner
+	for i, extreme := range out.values {
+		x, position := src[outer*r.Length*r.Inner+column:], int(out.positions[i])
+		for T(extreme) != r.neutral[0] && x[position*r.Inner] != T(extreme) {
+			position++
+		}
+		out.positions[i] = int32(position)
+		if column++; column == r.Inner {
+			outer, column = outer+1, 0
+		}
 	}
 }

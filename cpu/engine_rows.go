@@ -1,6 +1,10 @@
 package cpu
 
-import "github.com/spectrum/spectrum/signal/tensor"
+import (
+	"slices"
+
+	"github.com/spectrum/spectrum/signal/tensor"
+)
 
 // reduceRows does the pieces of a reduction along the last axis: whole rows, or sections of them.
 func (r *reduction[T, W]) reduceRows(buffers *stripBuffers[T, W], src []T, lo, hi int) {
@@ -27,21 +31,26 @@ func (r *reduction[T, W]) reduceRows(buffers *stripBuffers[T, W], src []T, lo, h
 // position of an extreme only if that is wanted, and only in the batch that holds it.
 func (r *reduction[T, W]) reduceRun(x []T, buffers *stripBuffers[T, W]) (result W, position int) {
 	result = W(r.neutral[0])
-	if len(x) < shortRun && !r.indexed {
-		return combineRun(r.op, result, x), 0
+	if len(x) < shortRun {
+		if result = combineRun(r.op, result, x); r.indexed && result != W(r.neutral[0]) {
+			position = slices.Index(x, T(result))
+		}
+		return result, position
 	}
-	lanes := buffers.folded[:r.kernels.lanes]
-	size := 4 * foldDepth * len(lanes)
+	lanes, bestLanes := buffers.folded[:r.kernels.lanes], buffers.folded[maxLanes:][:r.kernels.lanes]
+	size, best, bestFolded := 4*foldDepth*len(lanes), -1, 0
 	for first := 0; first < len(x); first += size {
-		batch, before := x[first:min(first+size, len(x))], result
-		rest := batch
+		batch, before, folded := x[first:min(first+size, len(x))], result, 0
 		if vectors := r.kernels.vectorsIn(len(batch)); !r.wide && vectors >= 2 {
 			r.fast.along(&lanes[0], &batch[0], vectors/4, vectors%4)
-			result, rest = combineRun(r.op, result, lanes), batch[vectors*len(lanes):]
+			result, folded = combineRun(r.op, result, lanes), vectors*len(lanes)
 		}
-		if result = combineRun(r.op, result, rest); r.indexed && result != before {
-			position = first + firstOf(T(result), batch, len(batch)-len(rest), lanes)
+		if result = combineRun(r.op, result, batch[folded:]); r.indexed && result != before {
+			best, bestFolded, lanes, bestLanes = first, folded, bestLanes, lanes
 		}
+	}
+	if best >= 0 {
+		position = best + firstOf(T(result), x[best:], bestFolded, bestLanes)
 	}
 	return result, position
 }
@@ -79,6 +88,9 @@ func combineRun[T tensor.Element, W float64 | int64](op tensor.Op, result W, x [
 			}
 		}
 	default:
+		for ; len(x) >= 4; x = x[4:] {
+			result += (W(x[0]) + W(x[1])) + (W(x[2]) + W(x[3]))
+		}
 		for _, v := range x {
 			result += W(v)
 		}

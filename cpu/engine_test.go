@@ -40,7 +40,8 @@ func TestEngineReusesItsMemory(t *testing.T) {
 	e, block := New(Threads(2)).Engine(), make([]float32, 1<<17)
 	x, err1 := tensor.Wrap(e, block)
 	dst, err2 := tensor.New(e, tensor.Float32, 256, 256)
-	if err := errors.Join(err1, err2); err != nil {
+	index, err3 := tensor.New(e, tensor.Int32, 256)
+	if err := errors.Join(err1, err2, err3); err != nil {
 		t.Fatal(err)
 	}
 	allocations := testing.AllocsPerRun(10, func() {
@@ -51,6 +52,8 @@ func TestEngineReusesItsMemory(t *testing.T) {
 			tensor.Sub(dst, m.Slice(1, 0, 256), m.Slice(1, 256, 512)),
 			tensor.MatMul(dst, m, m.Transpose()),
 			tensor.Sum(dst.Index(0, 0), m, 1),
+			tensor.Max(dst.Index(0, 0), m.Transpose().Flip(0), 0),
+			tensor.Gather(dst.Index(0, 0), m.Slice(1, 3, 99), index, 1, -1),
 			tensor.Download(block, x),
 		)
 		if err != nil {
@@ -64,4 +67,19 @@ func TestEngineReusesItsMemory(t *testing.T) {
 
 func TestEngineServesManyGoroutines(t *testing.T) {
 	tensortest.RunConcurrent(t, New(Threads(3)).Engine())
+}
+
+// The float64 nearest to 29π has a sine that is nearly all cancellation.
+func TestEngineSineIgnoresAHugeNeighbour(t *testing.T) {
+	sine := func(neighbour float64) float64 {
+		values := []float64{91.106186954104, neighbour}
+		x, err := tensor.Wrap(New().Engine(), values)
+		if err := errors.Join(err, tensor.Sin(x, x)); err != nil {
+			t.Fatal(err)
+		}
+		return values[0]
+	}
+	if alone, beside := sine(0), sine(1e300); alone != beside {
+		t.Errorf("the sine is %v, but %v beside a huge angle", alone, beside)
+	}
 }

@@ -14,12 +14,14 @@ func pickProgram(info DeviceInfo) Program {
 type pickParams struct {
 	scatter, count, length, inner, ignore uint32
 	wideOffset, narrowOffset, indexOffset uint32
+	outerStride, stride, innerStride      uint32
 }
 
 func (e *engine) Pick(job tensor.PickJob) error {
 	p := pickParams{
 		flagWord(job.Scatter), uint32(job.Outer * job.Inner), uint32(job.Length), uint32(job.Inner), uint32(job.Ignore),
 		uint32(job.Wide.Offset), uint32(job.Narrow.Offset), uint32(job.Index.Offset),
+		uint32(job.Wide.Strides[0]), uint32(job.Wide.Strides[1]), uint32(job.Wide.Strides[2]),
 	}
 	return e.submit(func(q *Queue) error {
 		var tensors [3]Buffer

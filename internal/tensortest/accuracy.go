@@ -58,13 +58,30 @@ func checkAccuracy(c *trial, op tensor.Op) {
 	if op < tensor.OpSin || op > tensor.OpTan {
 		return
 	}
-	// One huge angle may send its neighbours down another path, so these come apart.
+	// Engines have a quicker path for a run of angles that are all small.
 	sweep(func() float64 { return math.Mod(c.anywhere(), 1<<20) })
 	sweep(func() float64 { return -math.Abs(c.anywhere()) })
 	if turn := 0.0; c.typ == tensor.Float32 {
 		// The floats nearest to multiples of π/2 leave the least after reduction.
 		sweep(func() float64 { turn++; return float64(float32(turn * math.Pi / 2)) })
 	}
+}
+
+// checkQuotients divides int32 values of every size, most of them next to a multiple of the divisor.
+func checkQuotients(c *trial) {
+	const n = 5000
+	anySize := func() int32 { return int32(c.Uint32()) >> c.IntN(32) }
+	xs, ys := make([]float64, n), make([]float64, n)
+	for i := range n {
+		x, y := anySize(), anySize()
+		if y != 0 && !c.oneIn(4) {
+			x = x/y*y + c.Int32N(3) - 1
+		}
+		xs[i], ys[i] = when(c.oneIn(9), c.extreme(), float64(x)), when(c.oneIn(9), c.extreme(), float64(y))
+	}
+	dst, x, y := c.array(n), c.of(xs, n), c.of(ys, n)
+	c.must(tensor.Div(dst.Tensor, x.Tensor, y.Tensor))
+	c.expectStep(dst, tensor.OpDiv, func(i []int) (float64, float64) { return x.at(i...), y.at(i...) })
 }
 
 func checkSigmoid(c *trial) {

@@ -9,18 +9,25 @@ import (
 func largeCases() []property {
 	cases := []property{
 		{"large Permute", func(c *trial) { checkPermute(c, []int{3, 210, 133}, 0, 2, 1) }},
+		{"Permute of many small matrices", func(c *trial) { checkPermute(c, []int{3, 700, 2, 3}, 0, 1, 3, 2) }},
 		{"large Gather", func(c *trial) { checkPick(c, []int{900, 3, 31}, 1) }},
 		{"large Arange", func(c *trial) {
 			checkArange(c, []int{70_001}, -5, 3*70_001-5)
 			checkArange(c, []int{3, 5000}, 17, -1000)
 		}},
 		{"large Gemm", func(c *trial) { checkGemm(c, 101, 277, 263) }},
-		{"deep Gemm", func(c *trial) { checkGemm(c, 2, 3, 66_000) }},
+		{"deep Gemm", func(c *trial) { checkGemm(c, 2, 3, 66_000); checkGemm(c, 33, 2, 4099) }},
+		{"thin Gemm", func(c *trial) { c.checkDenseProducts(1100, 3, 5); c.checkDenseProducts(5, 1100, 3); checkGemm(c, 300, 2, 270) }},
+		{"thin matrix times vector", func(c *trial) {
+			for _, n := range [][3]int{{1101, 1, 3}, {1101, 1, 21}, {1, 5, 1101}, {1, 21, 1101}} {
+				c.checkDenseProducts(n[0], n[1], n[2])
+			}
+		}},
 		{"transposed Gemm", func(c *trial) { c.checkDenseProducts(72, 68, 40) }},
 		{"matrix times vector", func(c *trial) { c.checkDenseProducts(70, 1, 1100); c.checkDenseProducts(1, 1100, 70) }},
 		{"vector times vector", func(c *trial) { c.checkDenseProducts(1, 1, 70_001) }},
 	}
-	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}}
+	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}, {2, 5, 4203}}
 	if testing.Short() {
 		cases, shapes = cases[:1], [][]int{{1, 33_001, 1}, {1, 5000, 3}}
 	}

@@ -48,6 +48,9 @@ func (c *trial) checkDenseProducts(m, n, k int) {
 	for _, a := range []array{c.array(m, k), c.array(k, m).transposed()} {
 		for _, b := range []array{c.array(k, n), c.array(n, k).transposed()} {
 			checkProduct(c, c.array(m, n), 2, a, b, -1)
+			if min(m, n) == 1 {
+				checkProduct(c, c.array(m, n), 1, a, b, 0)
+			}
 		}
 	}
 }

@@ -46,6 +46,8 @@ func Run(t *testing.T, e tensor.Engine) {
 		run(pitfalls(), 1)
 		if typ != tensor.Int32 {
 			run(accuracyCases(), 1)
+		} else {
+			run([]property{{"exact quotients", checkQuotients}}, 1)
 		}
 	}
 }

@@ -111,9 +111,9 @@ type ReduceJob struct {
 	Index    Operand // if it has a Buffer, it gets the position of each extreme
 }
 
-// A PickJob copies between Narrow[o, i] and Wide[o, Index[o, i], i]. All its
-// operands are dense. Where the index is Ignore, a gather writes 0 and a scatter
-// nothing. Any other index outside the axis fails the job with [ErrIndex].
+// A PickJob copies between Narrow[o, i] and Wide[o, Index[o, i], i]. Wide has
+// three strides, and the others are dense. Where the index is Ignore, a gather writes
+// 0 and a scatter nothing. Any other index outside the axis fails the job with [ErrIndex].
 type PickJob struct {
 	Block
 	Scatter             bool // copy to Wide instead of from it

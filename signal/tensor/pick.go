@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Gather picks one element of x along an axis for each element of dst. Both dst
@@ -30,27 +31,53 @@ func pick(scatter bool, dst, x, index Tensor, axis int, ignore int32) error {
 	if err := cmp.Or(alike(dst, x), index.indexes(narrow), wide.hasAxis(axis)); err != nil {
 		return err
 	}
-	if err := narrow.hasShape(wide.without(axis).Shape()); err != nil || narrow.Len() == 0 {
+	rest := wide.without(axis)
+	if err := narrow.hasShape(rest.dims()); err != nil || narrow.Len() == 0 {
 		return err
 	}
 	var tmp scratch
 	defer tmp.close()
-	x, index = tmp.dense(x, dst), tmp.dense(index, dst)
-	if err := cmp.Or(x.err, index.err); err != nil {
-		return err
+	along := axis
+	if scatter {
+		x = tmp.dense(x, dst)
+	} else {
+		// A gather reads so little of x that it should not copy all of it.
+		var picked [MaxRank]bool
+		picked[axis] = true
+		picked = untwist(&x, picked, false, &dst, &index)
+		along = slices.Index(picked[:], true)
+		if _, even := x.blockAt(along); !even {
+			x = tmp.clone(x)
+		}
+		x = tmp.apart(x, dst)
+	}
+	if index = tmp.dense(index, dst); x.err != nil || index.err != nil {
+		return cmp.Or(x.err, index.err)
 	}
 	err := intoDense(dst, false, func(dst Tensor) error {
-		job := PickJob{Block: wide.around(axis, axis+1), Scatter: scatter, Ignore: ignore, Wide: x.at, Narrow: dst.at, Index: index.at}
+		wide, narrow := x, dst
 		if scatter {
-			job.Wide, job.Narrow = dst.at, x.at
+			wide, narrow = dst, x
 			if err := fill(dst, 0); err != nil {
 				return err
 			}
 		}
-		return dst.engine.Pick(job)
+		block, _ := wide.blockAt(along)
+		return dst.engine.Pick(PickJob{Block: wide.around(along, along+1), Scatter: scatter, Ignore: ignore, Wide: block, Narrow: narrow.at, Index: index.at})
 	})
 	if errors.Is(err, ErrIndex) {
 		return fmt.Errorf("%w for axis %d, of length %d", err, axis, wide.shape[axis])
 	}
 	return err
+}
+
+// blockAt describes t by three strides: that of an axis, and one for all the
+// axes on each side of it, if those are evenly spaced.
+func (t Tensor) blockAt(axis int) (block Operand, even bool) {
+	before, after := t.strided(t.shape[:axis], t.at.Strides[:axis]), t.strided(t.shape[axis+1:t.rank], t.at.Strides[axis+1:t.rank])
+	outer, outerEven := before.spacing()
+	inner, innerEven := after.spacing()
+	block = t.at
+	block.Strides = [MaxRank]int{outer, t.at.Strides[axis], inner}
+	return block, outerEven && innerEven
 }

@@ -110,6 +110,9 @@ func reduce(kind Reduction, dst, index, x Tensor, axes []int) error {
 	case err != nil || dst.Len() == 0:
 		return err
 	case x.Len() > 0:
+		if !x.isDense() {
+			reduced = untwist(&x, reduced, index.absent(), &dst, &index)
+		}
 		return reduceAxes(kind, dst, index, x, reduced)
 	case kind >= Largest:
 		return errors.New("an empty axis has no extreme")

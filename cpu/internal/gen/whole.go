@@ -19,13 +19,16 @@ func wholeFamily() ir.Family {
 		unaryStep("ReLU", "x where x > 0, else 0", func(f formulas, x *ir.Vec) *ir.Vec { return f.MaxWhole(x, zero(f)) }),
 		unaryStep("Heaviside", "1 where x > 0, else 0", func(f formulas, x *ir.Vec) *ir.Vec { return f.MinWhole(f.MaxWhole(x, zero(f)), f.Bits(1)) }),
 		unaryStep("ToFloat", "x as a float32", formulas.FromWhole),
-		unaryStep("FromFloat", "the float32 x rounded toward zero and saturated, or 0 for NaN", func(f formulas, x *ir.Vec) *ir.Vec {
-			whole := f.And(f.Equal(x, x), f.ToWhole(f.Max(x, f.Const(math.MinInt32))))
-			return f.Select(f.AtLeast(x, f.Const(-math.MinInt32)), f.Bits(math.MaxInt32), whole)
-		}),
+		unaryStep("FromFloat", "the float32 x rounded toward zero and saturated, or 0 for NaN", formulas.saturated),
 		binaryStep("Add", "x+y", formulas.AddBits),
 		binaryStep("Sub", "x-y", formulas.SubBits),
 		binaryStep("Mul", "x*y", formulas.MulWhole),
+		binaryStep("Div", "x/y rounded toward zero, or 0 where y is 0", formulas.quotient),
+		binaryStep("RDiv", "y/x rounded toward zero, or 0 where x is 0", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.quotient(y, x) }),
+		binaryStep("Hypot", "the length of (x, y), found in float32", func(f formulas, x, y *ir.Vec) *ir.Vec {
+			x, y = f.FromWhole(x), f.FromWhole(y)
+			return f.saturated(f.Sqrt(f.MulAdd(x, x, f.Mul(y, y))))
+		}),
 		binaryStep("RSub", "y-x", func(f formulas, x, y *ir.Vec) *ir.Vec { return f.SubBits(y, x) }),
 		binaryStep("Max", "the greater of x and y", formulas.MaxWhole),
 		binaryStep("Min", "the lesser of x and y", formulas.MinWhole),
@@ -45,4 +48,29 @@ func wholeFamily() ir.Family {
 		funcs[i].Only = func(t ir.Target) bool { return !t.Double() }
 	}
 	return ir.Family{Name: "Whole", Doc: "is like [Tensor] for int32 values, which pass as float32 and wrap.", Funcs: funcs}
+}
+
+func (f formulas) saturated(x *ir.Vec) *ir.Vec {
+	whole := f.And(f.Equal(x, x), f.ToWhole(f.Max(x, f.Const(math.MinInt32))))
+	return f.Select(f.AtLeast(x, f.Const(-math.MinInt32)), f.Bits(math.MaxInt32), whole)
+}
+
+// quotient divides exactly, which no vector instruction does. Each of two float
+// estimates takes about 20 bits of the quotient from the remainder. Their
+// reciprocal is smaller than four roundings can undo, so they never overshoot,
+// and together fall short by 1 at most.
+func (f formulas) quotient(x, y *ir.Vec) *ir.Vec {
+	zero := f.Bits(0)
+	reciprocal := f.Div(f.Const(1-0x1p-21), f.FromWhole(y))
+	q, rest := zero, x
+	for range 2 {
+		part := f.ToWhole(f.Mul(f.FromWhole(rest), reciprocal))
+		q, rest = f.AddBits(q, part), f.SubBits(rest, f.MulWhole(part, y))
+	}
+	// Sizes are compared as negative numbers, since the least int32 has no positive twin.
+	negative := func(v *ir.Vec) *ir.Vec { return f.MinWhole(v, f.SubBits(zero, v)) }
+	rest = negative(rest)
+	short := f.EqualWhole(rest, f.MinWhole(rest, negative(y)))
+	sign := f.Or(f.SubBits(zero, f.ShiftRight(f.Xor(x, y), 31)), f.Bits(1))
+	return f.Unless(f.EqualWhole(y, zero), f.AddBits(q, f.And(short, sign)))
 }

@@ -1,7 +1,14 @@
 package kernel
 
-// MaxAngle is the largest argument that the trigonometric kernels of [Tensor] reduce precisely.
-const MaxAngle = 1 << 20
+import "unsafe"
+
+// MaxAngle returns the largest argument that the trigonometric kernels of [Tensor] reduce precisely.
+func MaxAngle[F Float]() F {
+	if unsafe.Sizeof(F(0)) == 8 {
+		return 1 << 29
+	}
+	return 1 << 20
+}
 
 // BandPitch is the distance, in floats, between rows of the first factor of MultiplyTile.
 const BandPitch = 256

@@ -38,6 +38,15 @@ type Whole[F Float] struct {
 	// Mul sets dst to x*y.
 	Mul func(dst, x, y, soon *F, vectors, yStep int)
 
+	// Div sets dst to x/y rounded toward zero, or 0 where y is 0.
+	Div func(dst, x, y, soon *F, vectors, yStep int)
+
+	// RDiv sets dst to y/x rounded toward zero, or 0 where x is 0.
+	RDiv func(dst, x, y, soon *F, vectors, yStep int)
+
+	// Hypot sets dst to the length of (x, y), found in float32.
+	Hypot func(dst, x, y, soon *F, vectors, yStep int)
+
 	// RSub sets dst to y-x.
 	RSub func(dst, x, y, soon *F, vectors, yStep int)
 
@@ -125,6 +134,15 @@ func NewWhole[F Float](isa ISA) *Whole[F] {
 	}
 	if s, ok := any(s).(*Whole[float32]); ok {
 		s.Mul = wholeMulF32[float32]
+	}
+	if s, ok := any(s).(*Whole[float32]); ok {
+		s.Div = wholeDivF32[float32]
+	}
+	if s, ok := any(s).(*Whole[float32]); ok {
+		s.RDiv = wholeRDivF32[float32]
+	}
+	if s, ok := any(s).(*Whole[float32]); ok {
+		s.Hypot = wholeHypotF32[float32]
 	}
 	if s, ok := any(s).(*Whole[float32]); ok {
 		s.RSub = wholeRSubF32[float32]
@@ -340,6 +358,127 @@ func wholeMulF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
 		i3 = i3 + i6*1
 		v10 := fromBits[F](bitsOf(v8) * bitsOf(v9))
 		*at[F](unsafe.Pointer(dst), i1) = v10
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func wholeDivF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := 0
+	i6 := yStep
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
+		v12 := F(int32(bitsOf(v9)))
+		v13 := F(0.9999995231628418) / v12
+		v14 := F(int32(bitsOf(v8)))
+		v15 := v14 * v13
+		v16 := fromBits[F](uint64(int32(v15)))
+		v17 := fromBits[F](bitsOf(fromBits[F](0x0)) + bitsOf(v16))
+		v18 := fromBits[F](bitsOf(v16) * bitsOf(v9))
+		v19 := fromBits[F](bitsOf(v8) - bitsOf(v18))
+		v20 := F(int32(bitsOf(v19)))
+		v21 := v20 * v13
+		v22 := fromBits[F](uint64(int32(v21)))
+		v23 := fromBits[F](bitsOf(v17) + bitsOf(v22))
+		v24 := fromBits[F](bitsOf(v22) * bitsOf(v9))
+		v25 := fromBits[F](bitsOf(v19) - bitsOf(v24))
+		v26 := fromBits[F](bitsOf(fromBits[F](0x0)) - bitsOf(v25))
+		v27 := fromBits[F](uint64(min(int32(bitsOf(v25)), int32(bitsOf(v26)))))
+		v28 := fromBits[F](bitsOf(fromBits[F](0x0)) - bitsOf(v9))
+		v29 := fromBits[F](uint64(min(int32(bitsOf(v9)), int32(bitsOf(v28)))))
+		v30 := fromBits[F](uint64(min(int32(bitsOf(v27)), int32(bitsOf(v29)))))
+		v31 := mask[F](bitsOf(v27) == bitsOf(v30))
+		v32 := fromBits[F](bitsOf(v8) ^ bitsOf(v9))
+		v33 := fromBits[F](bitsOf(v32) >> 31)
+		v34 := fromBits[F](bitsOf(fromBits[F](0x0)) - bitsOf(v33))
+		v36 := fromBits[F](bitsOf(v34) | bitsOf(fromBits[F](0x1)))
+		v37 := mask[F](bitsOf(v9) == bitsOf(fromBits[F](0x0)))
+		v38 := fromBits[F](bitsOf(v31) & bitsOf(v36))
+		v39 := fromBits[F](bitsOf(v23) + bitsOf(v38))
+		v40 := blend(v37, 0, v39)
+		*at[F](unsafe.Pointer(dst), i1) = v40
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func wholeRDivF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := 0
+	i6 := yStep
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
+		v12 := F(int32(bitsOf(v8)))
+		v13 := F(0.9999995231628418) / v12
+		v14 := F(int32(bitsOf(v9)))
+		v15 := v14 * v13
+		v16 := fromBits[F](uint64(int32(v15)))
+		v17 := fromBits[F](bitsOf(fromBits[F](0x0)) + bitsOf(v16))
+		v18 := fromBits[F](bitsOf(v16) * bitsOf(v8))
+		v19 := fromBits[F](bitsOf(v9) - bitsOf(v18))
+		v20 := F(int32(bitsOf(v19)))
+		v21 := v20 * v13
+		v22 := fromBits[F](uint64(int32(v21)))
+		v23 := fromBits[F](bitsOf(v17) + bitsOf(v22))
+		v24 := fromBits[F](bitsOf(v22) * bitsOf(v8))
+		v25 := fromBits[F](bitsOf(v19) - bitsOf(v24))
+		v26 := fromBits[F](bitsOf(fromBits[F](0x0)) - bitsOf(v25))
+		v27 := fromBits[F](uint64(min(int32(bitsOf(v25)), int32(bitsOf(v26)))))
+		v28 := fromBits[F](bitsOf(fromBits[F](0x0)) - bitsOf(v8))
+		v29 := fromBits[F](uint64(min(int32(bitsOf(v8)), int32(bitsOf(v28)))))
+		v30 := fromBits[F](uint64(min(int32(bitsOf(v27)), int32(bitsOf(v29)))))
+		v31 := mask[F](bitsOf(v27) == bitsOf(v30))
+		v32 := fromBits[F](bitsOf(v9) ^ bitsOf(v8))
+		v33 := fromBits[F](bitsOf(v32) >> 31)
+		v34 := fromBits[F](bitsOf(fromBits[F](0x0)) - bitsOf(v33))
+		v36 := fromBits[F](bitsOf(v34) | bitsOf(fromBits[F](0x1)))
+		v37 := mask[F](bitsOf(v8) == bitsOf(fromBits[F](0x0)))
+		v38 := fromBits[F](bitsOf(v31) & bitsOf(v36))
+		v39 := fromBits[F](bitsOf(v23) + bitsOf(v38))
+		v40 := blend(v37, 0, v39)
+		*at[F](unsafe.Pointer(dst), i1) = v40
+		i1 = i1 + 1*sizeOf[F]()
+		i2 = i2 + 1*sizeOf[F]()
+		i4 = i4 + 1*sizeOf[F]()
+	}
+}
+
+func wholeHypotF32[F Float](dst, x, y, soon *F, vectors, yStep int) {
+	i1 := 0
+	i2 := 0
+	i3 := 0
+	i4 := 0
+	i6 := yStep
+	i7 := vectors
+	for range i7 {
+		v8 := *at[F](unsafe.Pointer(x), i2)
+		v9 := *at[F](unsafe.Pointer(y), i3)
+		i3 = i3 + i6*1
+		v10 := F(int32(bitsOf(v8)))
+		v11 := F(int32(bitsOf(v9)))
+		v12 := v11 * v11
+		v13 := v12 + v10*v10
+		v14 := sqrt(v13)
+		v15 := mask[F](v14 == v14)
+		v17 := max(v14, F(-2.147483648e+09))
+		v18 := fromBits[F](uint64(int32(v17)))
+		v19 := fromBits[F](bitsOf(v15) & bitsOf(v18))
+		v21 := mask[F](v14 >= F(2.147483648e+09))
+		v23 := blend(v21, fromBits[F](0x7fffffff), v19)
+		*at[F](unsafe.Pointer(dst), i1) = v23
 		i1 = i1 + 1*sizeOf[F]()
 		i2 = i2 + 1*sizeOf[F]()
 		i4 = i4 + 1*sizeOf[F]()

@@ -16,6 +16,9 @@ func (s *Whole[F]) native(isa ISA) {
 		s.Add = wholeAddAVX2F32
 		s.Sub = wholeSubAVX2F32
 		s.Mul = wholeMulAVX2F32
+		s.Div = wholeDivAVX2F32
+		s.RDiv = wholeRDivAVX2F32
+		s.Hypot = wholeHypotAVX2F32
 		s.RSub = wholeRSubAVX2F32
 		s.Max = wholeMaxAVX2F32
 		s.Min = wholeMinAVX2F32
@@ -44,6 +47,9 @@ func (s *Whole[F]) native(isa ISA) {
 		s.Add = wholeAddAVX512F32
 		s.Sub = wholeSubAVX512F32
 		s.Mul = wholeMulAVX512F32
+		s.Div = wholeDivAVX512F32
+		s.RDiv = wholeRDivAVX512F32
+		s.Hypot = wholeHypotAVX512F32
 		s.RSub = wholeRSubAVX512F32
 		s.Max = wholeMaxAVX512F32
 		s.Min = wholeMinAVX512F32
@@ -73,6 +79,9 @@ func wholeFromFloatAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeAddAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeSubAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMulAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeDivAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeRDivAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeHypotAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeRSubAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMaxAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMinAVX2F32(dst, x, y, soon *float32, vectors, yStep int)
@@ -99,6 +108,9 @@ func wholeFromFloatAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeAddAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeSubAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMulAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeDivAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeRDivAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeHypotAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeRSubAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMaxAVX512F32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMinAVX512F32(dst, x, y, soon *float32, vectors, yStep int)

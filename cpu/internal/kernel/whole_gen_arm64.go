@@ -16,6 +16,9 @@ func (s *Whole[F]) native(isa ISA) {
 		s.Add = wholeAddNEONF32
 		s.Sub = wholeSubNEONF32
 		s.Mul = wholeMulNEONF32
+		s.Div = wholeDivNEONF32
+		s.RDiv = wholeRDivNEONF32
+		s.Hypot = wholeHypotNEONF32
 		s.RSub = wholeRSubNEONF32
 		s.Max = wholeMaxNEONF32
 		s.Min = wholeMinNEONF32
@@ -45,6 +48,9 @@ func wholeFromFloatNEONF32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeAddNEONF32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeSubNEONF32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMulNEONF32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeDivNEONF32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeRDivNEONF32(dst, x, y, soon *float32, vectors, yStep int)
+func wholeHypotNEONF32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeRSubNEONF32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMaxNEONF32(dst, x, y, soon *float32, vectors, yStep int)
 func wholeMinNEONF32(dst, x, y, soon *float32, vectors, yStep int)

@@ -12,7 +12,11 @@
 #define FMAX_S(d, n, m) WORD $(0x4e20f400 | (m<<16) | (n<<5) | d)
 #define FCVTZS_S(d, n) WORD $(0x4ea1b800 | (n<<5) | d)
 #define FCMGE_S(d, n, m) WORD $(0x6e20e400 | (m<<16) | (n<<5) | d)
+#define FDIV_S(d, n, m) WORD $(0x6e20fc00 | (m<<16) | (n<<5) | d)
+#define FMUL_S(d, n, m) WORD $(0x6e20dc00 | (m<<16) | (n<<5) | d)
 #define CMEQ_S(d, n, m) WORD $(0x6ea08c00 | (m<<16) | (n<<5) | d)
+#define FMLA_S(d, n, m) WORD $(0x4e20cc00 | (m<<16) | (n<<5) | d)
+#define FSQRT_S(d, n) WORD $(0x6ea1f800 | (n<<5) | d)
 #define SPLAT(at, bits) DATA k<>+(at+0)(SB)/8, $bits; DATA k<>+(at+8)(SB)/8, $bits
 
 SPLAT(0, 0x0)
@@ -20,8 +24,9 @@ SPLAT(16, 0x100000001)
 SPLAT(32, 0xcf000000cf000000)
 SPLAT(48, 0x4f0000004f000000)
 SPLAT(64, 0x7fffffff7fffffff)
-SPLAT(80, 0x8000000080000000)
-GLOBL k<>(SB), RODATA|NOPTR, $96
+SPLAT(80, 0x3f7ffff83f7ffff8)
+SPLAT(96, 0x8000000080000000)
+GLOBL k<>(SB), RODATA|NOPTR, $112
 
 // float32
 
@@ -155,6 +160,63 @@ TEXT ·wholeMulNEONF32(SB), NOSPLIT, $0-48
 	loop7:
 	PRFM 0(R3), PLDL1KEEP; FMOVQ 0(R1), F0; FMOVQ 0(R2), F1; ADD R4<<0, R2, R2; MUL_S(0, 0, 1); FMOVQ F0, 0(R0)
 	ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R5; BNE loop7
+	done7:
+	RET
+
+TEXT ·wholeDivNEONF32(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD y+16(FP), R2
+	MOVD soon+24(FP), R3
+	MOVD yStep+40(FP), R4
+	MOVD vectors+32(FP), R5
+	FMOVQ 0(R25), F0; FMOVQ 80(R25), F1; FMOVQ 16(R25), F2; CMP $0, R5; BLE done7
+	loop7:
+	PRFM 0(R3), PLDL1KEEP; FMOVQ 0(R1), F3; FMOVQ 0(R2), F4; ADD R4<<0, R2, R2; SCVTF_S(5, 4); FDIV_S(5, 1, 5); SCVTF_S(6, 3)
+	FMUL_S(6, 6, 5); FCVTZS_S(6, 6); VADD V6.S4, V0.S4, V7.S4; MUL_S(6, 6, 4); VSUB V6.S4, V3.S4, V6.S4; SCVTF_S(8, 6)
+	FMUL_S(8, 8, 5); FCVTZS_S(8, 8); VADD V8.S4, V7.S4, V7.S4; MUL_S(8, 8, 4); VSUB V8.S4, V6.S4, V6.S4
+	VSUB V6.S4, V0.S4, V5.S4; SMIN_S(6, 6, 5); VSUB V4.S4, V0.S4, V5.S4; SMIN_S(5, 4, 5); SMIN_S(5, 6, 5); CMEQ_S(6, 6, 5)
+	VEOR V4.B16, V3.B16, V3.B16; VUSHR $31, V3.S4, V3.S4; VSUB V3.S4, V0.S4, V3.S4; VORR V2.B16, V3.B16, V3.B16
+	CMEQ_S(4, 4, 0); VAND V3.B16, V6.B16, V6.B16; VADD V6.S4, V7.S4, V7.S4; VBSL V7.B16, V0.B16, V4.B16; FMOVQ F4, 0(R0)
+	ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R5; BNE loop7
+	done7:
+	RET
+
+TEXT ·wholeRDivNEONF32(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD y+16(FP), R2
+	MOVD soon+24(FP), R3
+	MOVD yStep+40(FP), R4
+	MOVD vectors+32(FP), R5
+	FMOVQ 0(R25), F0; FMOVQ 80(R25), F1; FMOVQ 16(R25), F2; CMP $0, R5; BLE done7
+	loop7:
+	PRFM 0(R3), PLDL1KEEP; FMOVQ 0(R1), F3; FMOVQ 0(R2), F4; ADD R4<<0, R2, R2; SCVTF_S(5, 3); FDIV_S(5, 1, 5); SCVTF_S(6, 4)
+	FMUL_S(6, 6, 5); FCVTZS_S(6, 6); VADD V6.S4, V0.S4, V7.S4; MUL_S(6, 6, 3); VSUB V6.S4, V4.S4, V6.S4; SCVTF_S(8, 6)
+	FMUL_S(8, 8, 5); FCVTZS_S(8, 8); VADD V8.S4, V7.S4, V7.S4; MUL_S(8, 8, 3); VSUB V8.S4, V6.S4, V6.S4
+	VSUB V6.S4, V0.S4, V5.S4; SMIN_S(6, 6, 5); VSUB V3.S4, V0.S4, V5.S4; SMIN_S(5, 3, 5); SMIN_S(5, 6, 5); CMEQ_S(6, 6, 5)
+	VEOR V3.B16, V4.B16, V4.B16; VUSHR $31, V4.S4, V4.S4; VSUB V4.S4, V0.S4, V4.S4; VORR V2.B16, V4.B16, V4.B16
+	CMEQ_S(3, 3, 0); VAND V4.B16, V6.B16, V6.B16; VADD V6.S4, V7.S4, V7.S4; VBSL V7.B16, V0.B16, V3.B16; FMOVQ F3, 0(R0)
+	ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3; SUBS $1, R5; BNE loop7
+	done7:
+	RET
+
+TEXT ·wholeHypotNEONF32(SB), NOSPLIT, $0-48
+	MOVD $k<>(SB), R25
+	MOVD dst+0(FP), R0
+	MOVD x+8(FP), R1
+	MOVD y+16(FP), R2
+	MOVD soon+24(FP), R3
+	MOVD yStep+40(FP), R4
+	MOVD vectors+32(FP), R5
+	FMOVQ 32(R25), F0; FMOVQ 48(R25), F1; FMOVQ 64(R25), F2; CMP $0, R5; BLE done7
+	loop7:
+	PRFM 0(R3), PLDL1KEEP; FMOVQ 0(R1), F3; FMOVQ 0(R2), F4; ADD R4<<0, R2, R2; SCVTF_S(3, 3); SCVTF_S(4, 4); FMUL_S(4, 4, 4)
+	FMLA_S(4, 3, 3); FSQRT_S(4, 4); FCMEQ_S(3, 4, 4); FMAX_S(5, 4, 0); FCVTZS_S(5, 5); VAND V5.B16, V3.B16, V3.B16
+	FCMGE_S(4, 4, 1); VBSL V3.B16, V2.B16, V4.B16; FMOVQ F4, 0(R0); ADD $16, R0, R0; ADD $16, R1, R1; ADD $16, R3, R3
+	SUBS $1, R5; BNE loop7
 	done7:
 	RET
 
@@ -305,7 +367,7 @@ TEXT ·wholeLargestNEONF32(SB), NOSPLIT, $0-32
 	MOVD $k<>(SB), R25
 	MOVD dst+0(FP), R0
 	MOVD x+8(FP), R1
-	FMOVQ 80(R25), F0; FMOVQ 80(R25), F1; FMOVQ 80(R25), F2; FMOVQ 80(R25), F3
+	FMOVQ 96(R25), F0; FMOVQ 96(R25), F1; FMOVQ 96(R25), F2; FMOVQ 96(R25), F3
 	MOVD quads+16(FP), R2
 	CMP $0, R2; BLE done10
 	loop10:
