@@ -25,14 +25,15 @@ func init() {
 func tensorVariants(info DeviceInfo) []Program {
 	programs := []Program{mapProgram(info), reduceProgram(info), pickProgram(info)}
 	for i, t := range productTilings() {
-		programs = append(programs, productVariant{t, i == 1}.program())
+		programs = append(programs, productVariant{tiling: t, whole: i == 1}.program())
 	}
-	return programs
+	return append(programs, productVariant{tiling: productTilings()[2], section: sectionDepth}.program())
 }
 
 // checkTensors runs each of the engine's kernels on a matrix x with x[i][j] = (i - j)/4.
 func checkTensors(_ context.Context, d *Device) error {
 	const rows, columns = 33, 36 // one whole tile of the product, and three partial ones
+	const deep = 4*sectionDepth + 3
 	entry := func(i, j int) float64 { return float64(i-j) / 4 }
 	values := make([]float32, rows*columns)
 	for i := range values {
@@ -48,6 +49,7 @@ func checkTensors(_ context.Context, d *Device) error {
 		return err
 	}
 	vector, square := y.Index(0, 0).Slice(0, 0, rows), y.Reshape(rows*columns).Slice(0, 0, rows*rows).Reshape(rows, rows)
+	corner := vector.Slice(0, 0, 4).Reshape(2, 2)
 
 	expect := func(what string, failure error, t tensor.Tensor, want func(i int) float64) error {
 		got := make([]float32, t.Len())
@@ -76,6 +78,8 @@ func checkTensors(_ context.Context, d *Device) error {
 			}
 			return sum
 		}),
+		expect("deep product", tensor.MatMul(corner, x.Slice(0, 1, 3).Slice(1, 0, 1).Broadcast(2, deep), x.At(4, 0).Broadcast(deep, 2)), corner,
+			func(i int) float64 { return deep * entry(1+i/2, 0) * entry(4, 0) }),
 	)
 }
 

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spectrum/spectrum/signal/tensor"
@@ -21,7 +22,8 @@ func productTilings() []tiling {
 // A productVariant is all that a product kernel is compiled for.
 type productVariant struct {
 	tiling
-	whole bool
+	whole   bool
+	section int // the depth of each, or 0 if the product is not cut into sections
 }
 
 func (v productVariant) program() Program {
@@ -30,7 +32,7 @@ func (v productVariant) program() Program {
 		Threads: v.m / v.rows * v.n / v.columns, SharedBytes: 2 * v.k * (v.m + v.n + 8) * word,
 		Defines: Defines{
 			"TILE_M": v.m, "TILE_N": v.n, "TILE_K": v.k, "ROWS": v.rows, "COLUMNS": v.columns,
-			"RESIDENT": v.resident, "WHOLE": int(flagWord(v.whole)),
+			"RESIDENT": v.resident, "WHOLE": int(flagWord(v.whole)), "SECTION": v.section,
 		},
 	}
 }
@@ -63,51 +65,104 @@ const (
 )
 
 func (e *engine) Product(job tensor.ProductJob) error {
+	if t := e.tilings[len(e.tilings)-1]; t.count(&job) < e.units() && job.K >= 4*sectionDepth {
+		return e.deepProduct(job, t)
+	}
 	return e.submit(func(q *Queue) error {
-		var buffers [3]Buffer
-		if err := bind(buffers[:], &job.Dst, &job.A, &job.B); err != nil {
-			return err
-		}
 		kernel, t, err := e.productKernel(&job)
-		if err != nil {
-			return err
-		}
-		tiles := ceilDiv(job.M, t.m) * ceilDiv(job.N, t.n)
-		p := productParams{cOffset: uint32(job.Dst.Offset), alpha: wordOf(job.Dst.Type, job.Alpha), beta: wordOf(job.Dst.Type, job.Beta)}
-		for k := 0; k < job.K; k += launchDepth {
+		for k := 0; k < job.K && err == nil; k += launchDepth {
 			depth := min(launchDepth, job.K-k)
-			p.a = newProductFactor(&job.A, job.M, job.A.Strides[0], k, job.A.Strides[1])
-			p.b = newProductFactor(&job.B, job.N, job.B.Strides[1], k, job.B.Strides[0])
-			batch := max(e.device.info.Units, 1) * max(launchTermsPerUnit/(t.m*t.n*depth), 1)
-			for first := 0; first < tiles; first += batch {
-				p.depth, p.firstTile = uint32(depth), uint32(first)
-				q.Launch(kernel, min(batch, tiles-first), Params(&p), buffers[:]...)
-				q.Flush()
-			}
-			p.beta = wordOf(job.Dst.Type, 1)
+			err = e.launchProduct(q, kernel, &job, k, depth, t.count(&job), t.m*t.n*depth)
+			job.Beta = 1
 		}
-		return nil
+		return err
 	})
 }
 
-// leastTiles stands in for the units of a device that has few, or does not count them.
-const leastTiles = 32
+// count returns how many tiles cover a job's result.
+func (t tiling) count(job *tensor.ProductJob) int { return ceilDiv(job.M, t.m) * ceilDiv(job.N, t.n) }
+
+// launchProduct multiplies from position k on, in some groups that each add up so many terms.
+func (e *engine) launchProduct(q *Queue, kernel *Kernel, job *tensor.ProductJob, k, depth, groups, terms int) error {
+	var buffers [3]Buffer
+	if err := bind(buffers[:], &job.Dst, &job.A, &job.B); err != nil {
+		return err
+	}
+	p := productParams{
+		a:       newProductFactor(&job.A, job.M, job.A.Strides[0], k, job.A.Strides[1]),
+		b:       newProductFactor(&job.B, job.N, job.B.Strides[1], k, job.B.Strides[0]),
+		cOffset: uint32(job.Dst.Offset), depth: uint32(depth),
+		alpha: wordOf(job.Dst.Type, job.Alpha), beta: wordOf(job.Dst.Type, job.Beta),
+	}
+	batch := max(e.device.info.Units, 1) * max(launchTermsPerUnit/terms, 1)
+	for first := 0; first < groups; first += batch {
+		p.firstTile = uint32(first)
+		q.Launch(kernel, min(batch, groups-first), Params(&p), buffers[:]...)
+		q.Flush()
+	}
+	return nil
+}
+
+// sectionDepth is how much of a deep product one group takes.
+const sectionDepth = 512
+
+// deepProduct does a product with too few tiles to keep the device busy. Sections
+// of the depth are multiplied side by side, each into a layer of its own, and the
+// layers are then summed. A first layer holds the result so far.
+func (e *engine) deepProduct(job tensor.ProductJob, t tiling) error {
+	size, typ := job.M*job.N, job.Dst.Type
+	sections := min(ceilDiv(job.K, sectionDepth), max(maxSpareBytes/word/size-1, 8*e.units()/t.count(&job)))
+	memory, err := e.Alloc((1 + sections) * size * word)
+	if err != nil {
+		return err
+	}
+	defer memory.Close()
+	result, layers := job.Dst, tensor.Operand{Buffer: memory, Type: typ, Strides: [tensor.MaxRank]int{1}}
+	result.Strides = layers.Strides
+	carry := tensor.MapJob{Rank: 1, Shape: [tensor.MaxRank]int{size}, Dst: layers, Inputs: 1, In: [tensor.MaxInputs]tensor.Operand{result}, Steps: 1}
+	if carry.Program[0] = (tensor.Instruction{Op: tensor.OpMul, Value: job.Beta}); job.Beta == 0 {
+		carry.Program[0].Op = tensor.OpSet
+	}
+	job.Dst, job.Beta = tensor.Operand{Buffer: memory, Type: typ, Offset: size}, 0
+	for k := 0; k < job.K && err == nil; k += sections * sectionDepth {
+		depth := min(sections*sectionDepth, job.K-k)
+		used := ceilDiv(depth, sectionDepth)
+		err = cmp.Or(
+			e.Map(carry),
+			e.submit(func(q *Queue) error {
+				kernel, err := e.compileProduct(productVariant{t, typ == tensor.Int32, sectionDepth})
+				if err != nil {
+					return err
+				}
+				return e.launchProduct(q, kernel, &job, k, depth, used*t.count(&job), t.m*t.n*sectionDepth)
+			}),
+			e.Reduce(tensor.ReduceJob{Block: tensor.Block{Outer: 1, Length: 1 + used, Inner: size}, Dst: result, Src: layers}),
+		)
+		carry.Steps = 0
+	}
+	return err
+}
+
+// units returns how many groups keep a device busy, even one that has few units or does not count them.
+func (e *engine) units() int { return max(e.device.info.Units, 32) }
 
 // productKernel returns the first tiling that fits the device and keeps all its units busy.
 func (e *engine) productKernel(job *tensor.ProductJob) (kernel *Kernel, t tiling, err error) {
 	for i, t := range e.tilings {
 		tiles, last := job.M/t.m*(job.N/t.n), i == len(e.tilings)-1
-		if !last && tiles < max(e.device.info.Units, leastTiles) {
+		if !last && tiles < e.units() {
 			continue
 		}
-		variant := productVariant{tiling: t, whole: job.Dst.Type == tensor.Int32}
-		if kernel = e.products[variant]; kernel != nil {
-			return kernel, t, nil
-		}
-		if kernel, err = e.device.Compile(variant.program()); !errors.Is(err, ErrLimit) {
-			e.products[variant] = kernel
+		if kernel, err = e.compileProduct(productVariant{tiling: t, whole: job.Dst.Type == tensor.Int32}); !errors.Is(err, ErrLimit) {
 			return kernel, t, err
 		}
 	}
 	return nil, t, err
+}
+
+func (e *engine) compileProduct(variant productVariant) (kernel *Kernel, err error) {
+	if e.products[variant] == nil {
+		e.products[variant], err = e.device.Compile(variant.program())
+	}
+	return e.products[variant], err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/spectrum/spectrum/internal/tensortest"
@@ -39,6 +40,32 @@ func TestEngineTilings(t *testing.T) {
 				e.tilings = []tiling{only}
 				tensortest.RunProducts(t, e)
 			})
+		}
+	})
+}
+
+// A result this large leaves room for so few sections that they take several rounds.
+func TestEngineCarriesADeepProductAcrossRounds(t *testing.T) {
+	eachDevice(t, func(t *testing.T, d *Device) {
+		if testing.Short() {
+			t.Skip("too long for -short")
+		}
+		const m, n, depth = 150, 160, 12*sectionDepth + 5
+		e := newEngine(d)
+		defer e.Close()
+		ramp, err1 := tensor.New(e, tensor.Int32, depth)
+		dst, err2 := tensor.New(e, tensor.Int32, m, n)
+		defer ramp.Close()
+		defer dst.Close()
+		got := make([]int32, m*n)
+		if err := errors.Join(
+			err1, err2, tensor.Arange(ramp, 0, depth), tensor.Fill(dst, 7),
+			tensor.Gemm(dst, 2, ramp.Broadcast(m, depth), ramp.At(1).Broadcast(depth, n), 3), tensor.Download(got, dst),
+		); err != nil {
+			t.Fatal(err)
+		}
+		if want := int32(depth*(depth-1) + 21); slices.Min(got) != want || slices.Max(got) != want {
+			t.Errorf("the results run from %d to %d, and should all be %d", slices.Min(got), slices.Max(got), want)
 		}
 	})
 }

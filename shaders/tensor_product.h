@@ -3,6 +3,9 @@
 // A group makes a TILE_M by TILE_N tile of c, and each thread keeps ROWS by
 // COLUMNS of its sums in registers. The factors pass through threadgroup memory
 // in slabs TILE_K deep, and the next slab is fetched while this one is multiplied.
+//
+// With SECTION, k is cut into sections that deep, each with groups of its own,
+// and c is one matrix for each section. The host has them summed afterwards.
 
 #if WHOLE
 typedef uint Value;  // wraps like an int32, without being undefined
@@ -120,6 +123,14 @@ tensor_product(INOUT(Value, c, 0), INOUT(Value, a, 1), INOUT(Value, b, 2), PARAM
   uint id = LOCAL_ID, depth = p.depth;
 
   uint tile = p.first_tile + GROUP_ID, across = (fb.lines + TILE_N - 1u) / TILE_N;
+#if SECTION
+  uint tiles = (fa.lines + TILE_M - 1u) / TILE_M * across, section = tile / tiles;
+  tile -= section * tiles;
+  fa.offset += section * SECTION * fa.k_stride;
+  fb.offset += section * SECTION * fb.k_stride;
+  depth = min(depth - section * SECTION, (uint)SECTION);
+  c += section * fa.lines * fb.lines;
+#endif
   uint top = tile / across * TILE_M, left = tile % across * TILE_N;
   bool a_inside = fa.aligned != 0u && top + TILE_M <= fa.lines, b_inside = fb.aligned != 0u && left + TILE_N <= fb.lines;
 
