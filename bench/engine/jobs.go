@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spectrum/spectrum/signal/tensor"
 )
@@ -73,9 +74,9 @@ func (o *operands) functions() []job {
 	}
 	chain, short, pairs := need(tensor.ParseChain("mul=2,add=1,sigmoid,square")), min(1<<20, o.x.Len()), o.x.Len()/2
 	return append(jobs,
-		o.unary("sigmoid", tensor.Sigmoid, "expit(x, out=r)", "torch.sigmoid(x, out=r)"),
+		o.unary("sigmoid", tensor.Sigmoid, "np.negative(x, out=r); np.exp(r, out=r); r += 1; np.divide(1, r, out=r)", "torch.sigmoid(x, out=r)"),
 		job{
-			"sigmoid of 2^20 values", false, func() error { return tensor.Sigmoid(head(o.r, short), head(o.x, short)) },
+			"sigmoid of 2^20 values, beside SciPy's expit", false, func() error { return tensor.Sigmoid(head(o.r, short), head(o.x, short)) },
 			"expit(x.ravel()[:2**20], out=r.ravel()[:2**20])", "",
 		},
 		job{
@@ -97,16 +98,26 @@ func (o *operands) reductions() []job {
 		name, torch string
 		reduce      func(dst, x tensor.Tensor, axes ...int) error
 	}{{"sum", "sum", tensor.Sum}, {"mean", "mean", tensor.Mean}, {"max", "amax", tensor.Max}, {"min", "amin", tensor.Min}} {
-		add := func(over string, dst, x tensor.Tensor, call string, axes ...int) {
-			run := func() error { return kind.reduce(dst, x, axes...) }
-			jobs = append(jobs, job{kind.name + over, true, run, fmt.Sprintf(call, kind.name), fmt.Sprintf(call, kind.torch)})
+		// NumPy would otherwise sum int32 values in 64 bits, which is more work than ours.
+		options := map[string]string{"sum": ", dtype=x.dtype"}[kind.name]
+		add := func(over string, dst, x tensor.Tensor, view, out string, axes ...int) {
+			axis := strings.NewReplacer("[]", "None", "[", "(", " ", ", ", "]", ",)").Replace(fmt.Sprint(axes))
+			if kind.name == "mean" && x.Type() == tensor.Int32 {
+				out = "None" // NumPy's mean is a float
+			}
+			jobs = append(jobs, job{
+				kind.name + over, true, func() error { return kind.reduce(dst, x, axes...) },
+				fmt.Sprintf("%s.%s(%s%s, out=%s)", view, kind.name, axis, options, out),
+				fmt.Sprintf("%s.%s(%s)", view, kind.torch, strings.TrimPrefix(axis, "None")),
+			})
 		}
-		add("", o.one, o.x, "x.%s()")
-		add(" of columns", o.w, o.x, "x.%s(0)", 0)
-		add(" of rows", o.w, o.x, "x.%s(1)", 1)
-		if kind.name == "sum" || kind.name == "max" {
-			add(" over axes 0 and 2", o.w, o.x.Reshape(16, o.n, o.n/16), "x.reshape(16, n, -1).%s((0, 2))", 0, 2)
-			add(" of rows of 4", head(o.r, o.n*o.n/4), o.x.Reshape(o.n*o.n/4, 4), "x.reshape(-1, 4).%s(1)", 1)
+		add("", o.one, o.x, "x", "None")
+		add(" of columns", o.w, o.x, "x", "w", 0)
+		add(" of rows", o.w, o.x, "x", "w", 1)
+		if quarter := head(o.r, o.n*o.n/4); kind.name == "sum" || kind.name == "max" {
+			add(" over axes 0 and 2", o.w, o.x.Reshape(16, o.n, o.n/16), "x.reshape(16, n, -1)", "w", 0, 2)
+			add(" of rows of 4", quarter, o.x.Reshape(o.n*o.n/4, 4), "x.reshape(-1, 4)", "r.ravel()[:n * n // 4]", 1)
+			add(" of columns of 4", quarter, o.x.Reshape(4, o.n*o.n/4), "x.reshape(4, -1)", "r.ravel()[:n * n // 4]", 0)
 		}
 	}
 	return append(jobs,
@@ -163,7 +174,7 @@ func (o *operands) products() []job {
 		call := fmt.Sprintf(".matmul(x.ravel()[:%d].reshape(%d, %d), y.ravel()[:%d].reshape%s, out=r.ravel()[:%d].reshape(%[2]d, %[7]d))",
 			m*k, m, k, k*n, second, m*n, n)
 		j := job{name: name, run: func() error { return tensor.MatMul(head(o.r, m, n), head(o.x, m, k), b) }, numpy: "np" + call, torch: "torch" + call}
-		if min(m, n) == 1 {
+		if min(m, n) < 16 && k <= o.n {
 			j.torch = ""
 		}
 		return j
@@ -173,7 +184,8 @@ func (o *operands) products() []job {
 		n = o.n / 8 // NumPy has only a plain loop
 	}
 	return []job{
-		product(n, n, n, false), product(n/2, n/2, n/2, false), product(n-49, n-3, n-111, true),
+		product(n, n, n, false), product(n/2, n/2, n/2, false), product(n-min(49, n/2), n-3, n-min(111, n/2), true),
 		product(o.n, o.n, 1, false), product(1, o.n, o.n, false), product(1, o.n*o.n, 1, false),
+		product(o.n*o.n/4, 3, 3, false), product(4, o.n*o.n/4, 4, false),
 	}
 }

@@ -30,6 +30,9 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	if *side != 0 && (*side < 64 || *side%16 != 0) {
+		log.Fatalf("-side %d: give a multiple of 16, from 64 up", *side)
+	}
 	for name := range strings.SplitSeq(*backends, ",") {
 		if name == "cpu" {
 			compare(cpu.New(), "numpy", 1, []int{4096})
