@@ -17,7 +17,11 @@ func largeCases() []property {
 		}},
 		{"large Gemm", func(c *trial) { checkGemm(c, 101, 277, 263) }},
 		{"deep Gemm", func(c *trial) { checkGemm(c, 2, 3, 66_000); checkGemm(c, 33, 2, 4099) }},
-		{"thin Gemm", func(c *trial) { c.checkDenseProducts(1100, 3, 5); c.checkDenseProducts(5, 1100, 3); checkGemm(c, 300, 2, 270) }},
+		{"thin Gemm", func(c *trial) {
+			c.checkDenseProducts(1100, 3, 5)
+			c.checkDenseProducts(5, 1100, 3)
+			checkGemm(c, 300, 2, 270)
+		}},
 		{"thin matrix times vector", func(c *trial) {
 			for _, n := range [][3]int{{1101, 1, 3}, {1101, 1, 21}, {1, 5, 1101}, {1, 21, 1101}} {
 				c.checkDenseProducts(n[0], n[1], n[2])
