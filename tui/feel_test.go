@@ -17,11 +17,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/colorprofile"
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/spectrum/spectrum/internal/text"
+	"github.com/spectrum/spectrum/tui/plot"
 )
 
 // These benchmarks measure how the interface feels. bench/tui/run prints them
@@ -95,8 +94,8 @@ func BenchmarkKeyWhileBusy(b *testing.B) {
 	x.press("\x03").ends(0)
 }
 
-// BenchmarkFrame draws each view at 200×60. "draw" makes the frame's text. "show"
-// also takes it through Bubble Tea's renderer, as if every cell had changed.
+// BenchmarkFrame draws each view at 200×60 and makes the bytes for the terminal,
+// as if every cell had changed.
 func BenchmarkFrame(b *testing.B) {
 	const sound = "gen:chirp=100,to=20k+sine=1000+pink,amp=0.01,seconds=10"
 	for _, c := range []struct{ name, source, keys, ready string }{
@@ -113,27 +112,14 @@ func BenchmarkFrame(b *testing.B) {
 			m := newBench(b, 200, 60, Config{Sources: []string{c.source}, Open: opener(streams(b, "gen:complex=100k+white,amp=0.1,n=1e9,rate=500k"))})
 			m.until(func() bool { return m.shown != nil }).tap(c.keys).await(c.ready)
 			m.until(func() bool { return m.pending.Load() == 0 || len(m.waterfall.rows) > 80 })
-			var draws, shows []time.Duration
-			renderer := uv.NewTerminalRenderer(io.Discard, []string{"TERM=xterm-256color"})
-			renderer.SetColorProfile(colorprofile.TrueColor)
-			renderer.SetFullscreen(true)
-			cells := uv.NewScreenBuffer(200, 60)
+			var times []time.Duration
+			var output []byte
 			for b.Loop() {
 				began := time.Now()
-				frame := m.View().Content
-				draws = append(draws, time.Since(began))
-				cells.Clear()
-				uv.NewStyledString(frame).Draw(cells, cells.Bounds())
-				renderer.Erase()
-				renderer.Render(cells.RenderBuffer)
-				if err := renderer.Flush(); err != nil {
-					b.Fatal(err)
-				}
-				shows = append(shows, time.Since(began))
+				output = m.draw().AppendChanges(output[:0], plot.Canvas{})
+				times = append(times, time.Since(began))
 			}
-			reportMedian(b, draws)
-			slices.Sort(shows)
-			b.ReportMetric(shows[len(shows)/2].Seconds()*1e3, "ms-shown")
+			reportMedian(b, times)
 		})
 	}
 }

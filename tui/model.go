@@ -49,6 +49,7 @@ type model struct {
 	profile colorprofile.Profile
 	theme   *theme.Theme
 	size    image.Point
+	painter *painter
 
 	subject subject // its inputs are nil until the first has opened
 	feed    *feed   // follows the stream among the inputs, if there is one

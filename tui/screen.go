@@ -36,12 +36,12 @@ type notice struct {
 
 func (m *model) say(text string) { m.notice = notice{text: text} }
 
+// View gives Bubble Tea the terminal's modes, and the painter the frame.
 func (m *model) View() tea.View {
-	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeAllMotion}
 	if m.unveiled {
-		view.Content = m.draw().String()
+		m.painter.show(m.draw())
 	}
-	return view
+	return tea.View{AltScreen: true, MouseMode: tea.MouseModeAllMotion}
 }
 
 // starting reports whether the first result is a moment away. Painting empty

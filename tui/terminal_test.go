@@ -30,6 +30,10 @@ const panicVariable = "SPECTRUM_TEST_PANIC"
 type panicky struct{ signal.Backend }
 
 func (panicky) Power(context.Context, signal.PowerJob, io.Reader, func(signal.PowerRow) error) (signal.Timing, error) {
+	if os.Getenv(panicVariable) == "worker" {
+		go func() { panic("a planted fault") }()
+		select {}
+	}
 	panic("a planted fault")
 }
 
@@ -241,13 +245,20 @@ func TestTerminalIsRestored(t *testing.T) {
 			x.ends(c.status)
 		})
 	}
-	t.Run("panic", func(t *testing.T) {
-		self, err := os.Executable()
-		if err != nil || testing.Short() {
-			t.Skip("runs the test binary again", err)
-		}
-		launch(t, exec.CommandContext(t.Context(), self), 80, 24, true, panicVariable+"=1").await(demoLabel).press("r").await("a planted fault").ends(1)
-	})
+	for _, where := range []string{"job", "worker"} {
+		t.Run("panic in a "+where, func(t *testing.T) {
+			self, err := os.Executable()
+			if err != nil || testing.Short() {
+				t.Skip("runs the test binary again", err)
+			}
+			x := launch(t, exec.CommandContext(t.Context(), self), 80, 24, true, panicVariable+"="+where).await(demoLabel).press("r")
+			x.ends(2)
+			output, _ := x.await("a planted fault").forget()
+			if left := bytes.LastIndex(output, []byte("\x1b[?1049l")); bytes.Index(output, []byte("a planted fault")) < left {
+				t.Errorf("the report vanished with the screen: %q", output[max(len(output)-3000, 0):])
+			}
+		})
+	}
 }
 
 func TestAMissingFileIsOneLineAndAFailure(t *testing.T) {

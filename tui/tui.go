@@ -19,6 +19,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/spectrum/spectrum/signal"
+	"github.com/spectrum/spectrum/tui/internal/rescue"
 )
 
 // A View is one of the interface's screens.
@@ -80,11 +81,21 @@ func Run(ctx context.Context, config Config) error {
 	}
 	defer m.close()
 
-	// At 120 frames a second, a key waits 4 ms on average for its frame. The
-	// renderer sleeps while nothing changes.
-	program := tea.NewProgram(m, tea.WithColorProfile(profile), tea.WithFPS(120), tea.WithoutSignalHandler())
+	m.painter = newPainter(os.Stdout)
+	go m.painter.run(m.ctx)
+
+	// Bubble Tea sets the terminal up at its first tick, and 120 a second is its most.
+	options := []tea.ProgramOption{tea.WithOutput(m.painter), tea.WithColorProfile(profile), tea.WithFPS(120), tea.WithoutSignalHandler()}
+	// Without a watcher, Bubble Tea still catches the panics of its own goroutines.
+	stopWatching := func() {}
+	if stop, err := rescue.Watch(); err == nil {
+		stopWatching, options = stop, append(options, tea.WithoutCatchPanics())
+	}
+	program := tea.NewProgram(m, options...)
 	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
-	if _, err := program.Run(); err != nil {
+	_, err = program.Run()
+	stopWatching()
+	if err != nil {
 		return err
 	}
 	if m.farewell != "" {

@@ -175,12 +175,19 @@ func (c Canvas) String() string {
 	return out.String()
 }
 
+func (c Canvas) row(y int) []cell {
+	return c.grid.cells[(c.origin.Y+y)*c.grid.width+c.origin.X:][:c.W]
+}
+
 func (c Canvas) appendRow(line []byte, y int) []byte {
-	start := (c.origin.Y+y)*c.grid.width + c.origin.X
-	row := c.grid.cells[start : start+c.W]
+	row := c.row(y)
 	for len(row) > 0 && row[len(row)-1].invisible() {
 		row = row[:len(row)-1]
 	}
+	return c.appendCells(line, row)
+}
+
+func (c Canvas) appendCells(line []byte, row []cell) []byte {
 	var pen theme.Style
 	for _, cell := range row {
 		if cell.char == covered {
