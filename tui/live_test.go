@@ -116,6 +116,22 @@ func TestAStreamThatFailsKeepsWhatCame(t *testing.T) {
 	b.settle().shows("unplugged", "1000 Hz", "length 500 ms")
 }
 
+func TestTapeKeepsLessOfAStreamInRealTime(t *testing.T) {
+	t.Parallel()
+	// Each reel holds a second.
+	for took, want := range map[time.Duration]int{3 * time.Second: 3, 0: 4, 30 * time.Second: 4} {
+		tape := newTape(newPipe(t, "gen:ramp,n=1000000,rate=131072"))
+		tape.liveLimit = 3
+		for range 3 {
+			tape.end += int64(len(tape.room()))
+		}
+		tape.reels[0].begun = time.Now().Add(-took)
+		if tape.room(); len(tape.reels) != want {
+			t.Errorf("3 s of signal that took %v: %d reels, want %d", took, len(tape.reels), want)
+		}
+	}
+}
+
 func TestTapeKeepsTheEndInBoundedMemory(t *testing.T) {
 	t.Parallel()
 	const description, frames, perReel = "gen:ramp,n=1000000", 1_000_000, reelBytes / 8

@@ -16,8 +16,10 @@ import (
 
 // A tape keeps the last minute of a stream, or its last 128 MiB if that is less.
 // A file sent down a pipe arrives well within the minute, and so is kept whole.
+// A stream that arrives in real time has no whole to keep, and gets 32 MiB.
 const (
 	tapeBytes = 128 << 20
+	liveBytes = 32 << 20
 	tapeTime  = time.Minute
 	reelBytes = 1 << 20
 )
@@ -28,6 +30,7 @@ type tape struct {
 	stream    signal.Source
 	frameSize int64
 	limit     int           // the most reels to keep
+	liveLimit int           // the same, of a stream that arrives in real time
 	arrived   chan struct{} // signalled after each read, and closed at the end
 
 	mu         sync.Mutex
@@ -48,6 +51,7 @@ func newTape(stream signal.Source) *tape {
 		stream:    stream,
 		frameSize: int64(stream.Info().Format.FrameSize()),
 		limit:     tapeBytes / reelBytes,
+		liveLimit: liveBytes / reelBytes,
 		arrived:   make(chan struct{}, 1),
 	}
 }
@@ -101,7 +105,7 @@ func (t *tape) room() []byte {
 	size := t.reelSize()
 	if t.end-t.start == int64(len(t.reels))*size {
 		next := &reel{begun: time.Now()}
-		for len(t.reels) >= t.limit || len(t.reels) > 1 && time.Since(t.reels[1].begun) > tapeTime {
+		for t.full() || len(t.reels) > 1 && time.Since(t.reels[1].begun) > tapeTime {
 			if !t.reels[0].lent {
 				next.data = t.reels[0].data
 			}
@@ -113,6 +117,19 @@ func (t *tape) room() []byte {
 		t.reels = append(t.reels, next)
 	}
 	return t.reels[len(t.reels)-1].data[(t.end-t.start)%size:]
+}
+
+// full reports whether a reel must go before another is added.
+func (t *tape) full() bool {
+	return len(t.reels) >= t.limit || len(t.reels) >= t.liveLimit && t.realTime()
+}
+
+// realTime reports whether the reels arrived at about the sample rate.
+func (t *tape) realTime() bool {
+	const leeway = 1.5
+	frames := float64((t.end - t.start) / t.frameSize)
+	due := t.stream.Info().Rate * time.Since(t.reels[0].begun).Seconds()
+	return frames < leeway*due && due < leeway*frames
 }
 
 // extent returns the frames that are on the tape, and whether more will come.
