@@ -174,6 +174,9 @@ func (v *measureView) drawHarmonics(c plot.Canvas, tone *signal.Tone) {
 	table, chosen := present.HarmonicTable(c.Theme, v.measured.Info, tone), -1
 	table.Header[0] = "#"
 	narrow, aliased := c.W < 40, false
+	if narrow && v.measured.Info.Rate == 0 {
+		table.Header[1] = "frequency" // Its unit would crowd out the levels.
+	}
 	for i, h := range tone.Harmonics {
 		if v.hertz.hasCursor && h.Hz == v.hertz.cursor {
 			chosen = i

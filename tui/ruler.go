@@ -216,9 +216,12 @@ func (r *ruler) wheel(m tea.Mouse, v float64) {
 }
 
 // format writes v with as many digits as tell one cell from the next.
-func (r *ruler) format(v float64) string {
+func (r *ruler) format(v float64) string { return r.formatTo(v, 1) }
+
+// formatTo is like format, with at least some digits.
+func (r *ruler) formatTo(v float64, least int) string {
 	cell := r.around(r.cursor)
-	digits := digitsFor(v, cell.To-cell.From)
+	digits := max(digitsFor(v, cell.To-cell.From), least)
 	switch {
 	case r.unit == "bin":
 		return "bin " + text.Number(math.Round(v), 12)
@@ -244,7 +247,7 @@ func (r *ruler) distance(d float64) string {
 	if r.whole() {
 		return label.Count(int64(math.Round(d)), strings.TrimSuffix(r.unit, "s"))
 	}
-	return r.format(d)
+	return r.formatTo(d, 4) // Two peaks are placed far more finely than a cell.
 }
 
 // keys returns the keys that work any ruler. Each calls done afterwards.

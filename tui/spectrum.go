@@ -234,7 +234,7 @@ func (v *spectrumView) Keys() []pane.Key {
 		pane.Key{Press: "up down", Label: "↑↓", Help: "plot", More: "waveform or spectrum", Do: act(func(which int) {
 			v.onWaveform = which == 0 && v.subject.input().tape == nil
 		})},
-		pane.Key{Press: "d", Help: "delta", More: "delta marker; enter zooms to it", Do: then(v.focus().toggleMarker)},
+		pane.Key{Press: "d", Help: "delta", More: "delta marker; enter zooms in", Do: then(v.focus().toggleMarker)},
 		pane.Key{Press: "h", Help: "harmonics", More: "mark the harmonics", Do: toggle(&v.harmonics)},
 		pane.Key{Press: "x", Help: "axis", More: "linear, log or mel frequency", Do: func(int) tea.Cmd { return v.nextAxis(v.subject) }},
 		pane.Key{Press: "y", Help: "dB", More: "decibels or linear level", Do: act(func(int) { v.flipLevel, v.levels = !v.flipLevel, signal.Range{} })},

@@ -17,7 +17,7 @@ import (
 
 func (v *spectrumView) Draw(c plot.Canvas) {
 	v.peakRows = image.Rectangle{}
-	waveRows := max(c.H/4, 8)
+	waveRows := max(c.H/4, 8) | 1 // An odd height gives 0 a row of its own.
 	switch {
 	case v.wide || c.W < 76 && c.H < 36:
 	case c.H >= 36:
@@ -131,6 +131,9 @@ func (v *spectrumView) title() string {
 		title += label.Separator + "raw " + string(front.raw.Op)
 	} else if front.Average != signal.Mean {
 		title += label.Separator + string(front.Average)
+	}
+	if front.Partial {
+		title += label.Separator + "partial"
 	}
 	if v.analysis.err != nil {
 		title += label.Separator + "last good result"

@@ -34,6 +34,11 @@ func TestDemoDoesNotWaitForAGPU(t *testing.T) {
 	b.await("cuda")
 }
 
+func TestDeltaOfTwoPeaksIsFinerThanACell(t *testing.T) {
+	t.Parallel()
+	opening(t, "gen:sine=1000+sine=1437,amp=0.1,n=16000,rate=16k").do(". d .").shows("Δ 437 Hz")
+}
+
 func TestSingleKeysChangeTheJob(t *testing.T) {
 	t.Parallel()
 	b := opening(t)

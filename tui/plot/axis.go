@@ -142,7 +142,7 @@ func (a Axis) label(v float64, unit string) string {
 		return text.SI(v, digits, unit)
 	case a.Unit == "s":
 		return text.Number(v, digits) + " " + unit
-	case size >= 1e5, size < 1e-3:
+	case size >= 1e5, size >= 1e3 && a.Max >= 1e5, size < 1e-3:
 		return strings.Replace(text.SI(v, digits, ""), "e+", "e", 1)
 	}
 	return text.Number(v, digits)

@@ -25,7 +25,7 @@ func (c Canvas) Axes(x, y Axis) Frame {
 	th := c.Theme
 	height := c.H - 2
 	y, yTicks := y.loosened(height, y.ticksDown(height, 2))
-	gutter := max(minGutter, y.Gutter, min(Width(y.legend()), 2*minGutter))
+	gutter := max(minGutter, y.Gutter, min(Width(y.legend()), 3*minGutter))
 	for _, t := range yTicks {
 		gutter = max(gutter, Width(t.label))
 	}
