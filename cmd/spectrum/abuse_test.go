@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -17,6 +18,8 @@ import (
 	"testing"
 	"time"
 )
+
+const exitInterrupted = 130
 
 // A process is the program, run under a cap on time.
 type process struct {
@@ -168,5 +171,55 @@ func TestAFileThatShrinksWhileItIsRead(t *testing.T) {
 	p.check(t, exitOK, exitFailure)
 	if p.stderr.Len() == 0 {
 		t.Error("nothing was said of the lost samples")
+	}
+}
+
+// interrupt sends a signal once the program has printed its first line.
+func (p *process) interrupt(t *testing.T, signal os.Signal) {
+	t.Helper()
+	p.Stdout = nil
+	pipe, err := p.StdoutPipe()
+	must(t, err)
+	must(t, p.Start())
+	_, err = io.CopyN(io.Discard, pipe, 1)
+	must(t, errors.Join(err, p.Process.Signal(signal)))
+	_ = p.Wait()
+}
+
+func TestAnInterruptedBatchExportsNothing(t *testing.T) {
+	dir := t.TempDir()
+	p := command(t, dir, "analyze", "demo", "gen:sine,n=1000G", "--json", "-o", "out.csv")
+	p.interrupt(t, syscall.SIGTERM)
+	p.check(t, 128+int(syscall.SIGTERM))
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestInterruptEndsAWaitForAPipe(t *testing.T) {
+	dir := t.TempDir()
+	must(t, syscall.Mkfifo(filepath.Join(dir, "pipe.csv"), 0o600))
+	for _, line := range []string{"analyze demo -o pipe.csv", "info demo pipe.csv", "transform gen:white,n=60k --json"} {
+		p := command(t, dir, strings.Fields(line)...)
+		p.interrupt(t, os.Interrupt)
+		p.check(t, exitInterrupted)
+	}
+}
+
+func TestInterruptingAStreamKeepsTheRecording(t *testing.T) {
+	dir := t.TempDir()
+	for _, line := range []string{"generate - -o kept.wav", "info -", "transform - --op sigmoid -o kept.npy"} {
+		p := command(t, dir, strings.Fields(line+" --format s8 --rate 8k --json")...)
+		pipe, err := p.StdinPipe()
+		must(t, err)
+		must(t, p.Start())
+		_, err = pipe.Write(make([]byte, 3<<20))
+		must(t, errors.Join(err, p.Process.Signal(os.Interrupt)))
+		_ = p.Wait()
+		p.check(t, exitOK)
+		var result struct{ Samples int }
+		if err := json.Unmarshal(p.stdout.Bytes(), &result); err != nil || result.Samples <= 0 {
+			t.Errorf("%s kept %d samples: %v", line, result.Samples, err)
+		}
 	}
 }

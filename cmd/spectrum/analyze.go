@@ -90,7 +90,7 @@ func (a *app) analyze(ctx context.Context, sources []string, l layout) error {
 	if l == overlaid && !a.json {
 		a.drawSpectra(kept...)
 	}
-	return cmp.Or(a.save(ctx, export.Spectra(a.view(), kept...)), err)
+	return cmp.Or(a.save(export.Spectra(a.view(), kept...)), err)
 }
 
 func (a *app) drawSpectra(spectra ...*signal.Spectrum) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,10 @@ func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
 			return broken
 		}
 		if ctx.Err() != nil {
-			return err
+			if i < len(sources)-1 {
+				err = ctx.Err()
+			}
+			return cmp.Or(err, failure)
 		}
 		if err != nil {
 			failure = reportedError{err}
@@ -58,6 +62,7 @@ func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
 }
 
 func (a *app) attempt(ctx context.Context, backend signal.Backend, name string, work taskFunc) (show func() error, err error) {
+	a.interrupts.streaming.Store(false)
 	meter := startMeter(name)
 	defer meter.stop()
 	src, err := a.open(ctx, backend, name, meter.update)
@@ -82,6 +87,9 @@ func (a *app) open(ctx context.Context, b signal.Backend, name string, progress 
 			src.Close()
 			return nil, err
 		}
+	}
+	if src.Info().Stream {
+		a.interrupts.streaming.Store(true)
 	}
 	return signal.Apply(b, src, a.input.apply), nil
 }
@@ -112,6 +120,11 @@ func settle(run *signal.Run, err error) error {
 	return err
 }
 
+// record returns the context and source for work that reads a task's source to its end.
+func (a *app) record(t task) (context.Context, signal.Source) {
+	return a.interrupts.aborted, &recording{Source: t.source, stopped: a.interrupts.stopped}
+}
+
 // checkExport refuses an -o of no known format before any work is done.
 func (a *app) checkExport() error {
 	if _, err := export.FormatOf(a.output); a.output != "" && err != nil {
@@ -121,14 +134,11 @@ func (a *app) checkExport() error {
 }
 
 // save exports a result if -o asks for that.
-func (a *app) save(ctx context.Context, result export.Result) error {
+func (a *app) save(result export.Result) error {
 	if a.output == "" {
 		return nil
 	}
-	if ctx.Err() != nil { // The interrupt ended a stream; it was not meant for the export.
-		ctx = context.WithoutCancel(ctx)
-	}
-	if err := result.Save(ctx, a.output); err != nil {
+	if err := result.Save(a.interrupts.aborted, a.output); err != nil {
 		return err
 	}
 	if a.console.terminal {

@@ -65,8 +65,9 @@ func (a *app) compare(ctx context.Context, sources []string, ops []signal.Op) er
 	if err := a.checkSingleExport(sources); err != nil {
 		return err
 	}
-	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		record, err := signal.LoadRange(ctx, t.source, a.settings.Time, cmp.Or(a.settings.Size, compareSamples))
+	return a.each(ctx, sources, func(_ context.Context, t task) (func() error, error) {
+		ctx, src := a.record(t)
+		record, err := signal.LoadRange(ctx, src, a.settings.Time, cmp.Or(a.settings.Size, compareSamples))
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +84,7 @@ func (a *app) compare(ctx context.Context, sources []string, ops []signal.Op) er
 			return a.show(result, record.Info.Name, record.Info.Warnings, func() {
 				a.drawComparisons(record.Info, results, gpus, append(notes, missing...))
 			})
-		}, a.save(ctx, result)
+		}, a.save(result)
 	})
 }
 

@@ -59,7 +59,7 @@ func (a *app) difference(ctx context.Context, t task, second signal.Source) (fun
 		return nil, err
 	}
 	result := d.Result(a.view())
-	return func() error { return a.show(result, d.Name, d.Warnings, func() { a.drawDifference(d) }) }, a.save(ctx, result)
+	return func() error { return a.show(result, d.Name, d.Warnings, func() { a.drawDifference(d) }) }, a.save(result)
 }
 
 func subtractLevels(spectra []*signal.Spectrum) (export.Difference, error) {
@@ -117,5 +117,5 @@ func (a *app) subtract(ctx context.Context, t task, second signal.Source) (_ fun
 	if err != nil {
 		return nil, err
 	}
-	return func() error { return a.showSpectrum(s, separately) }, a.save(ctx, export.Spectra(a.view(), s))
+	return func() error { return a.showSpectrum(s, separately) }, a.save(export.Spectra(a.view(), s))
 }

@@ -62,14 +62,15 @@ func (a *app) generate(ctx context.Context, sources []string, format string) err
 	case piped && (a.json || a.console.terminal && format != "csv"):
 		return usageError{errors.New("-o - writes the samples to standard output: pipe it, and leave out --json")}
 	}
-	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		write := func(w io.Writer) error { return file.Write(ctx, w, format, t.source) }
+	return a.each(ctx, sources, func(_ context.Context, t task) (func() error, error) {
+		ctx, src := a.record(t)
+		write := func(w io.Writer) error { return file.Write(ctx, w, format, src) }
 		if piped {
 			err := write(a.console)
-			return func() error { a.console.warn(sources[0], t.source.Info().Warnings); return nil }, err
+			return func() error { a.console.warn(sources[0], src.Info().Warnings); return nil }, err
 		}
 		err := export.WriteFile(ctx, a.output, write)
-		info := t.source.Info()
+		info := src.Info()
 		return func() error {
 			if a.json {
 				return export.WriteJSON(a.console, struct {

@@ -23,9 +23,10 @@ func (a *app) infoCommand() *cobra.Command {
 }
 
 func (a *app) info(ctx context.Context, sources []string) error {
-	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		channels, err := signal.Summarize(ctx, t.source, t.progress)
-		info := t.source.Info()
+	return a.each(ctx, sources, func(_ context.Context, t task) (func() error, error) {
+		ctx, src := a.record(t)
+		channels, err := signal.Summarize(ctx, src, t.progress)
+		info := src.Info()
 		return func() error { return a.showInfo(info, channels) }, err
 	})
 }

@@ -3,21 +3,17 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spectrum/spectrum/signal/file"
 )
 
-// The exit statuses.
+// The exit statuses, apart from those of signals.
 const (
-	exitOK          = 0
-	exitFailure     = 1
-	exitUsage       = 2
-	exitInterrupted = 130
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
 )
 
 // A usageError is a fault in the command line.
@@ -31,10 +27,9 @@ func (e reportedError) Unwrap() error { return e.error }
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-
 	a := newApp()
+	a.interrupts = watchInterrupts()
+	ctx := a.interrupts.stopped
 	err := a.root().ExecuteContext(ctx)
 	if err == nil {
 		err = a.console.flush()
@@ -43,7 +38,7 @@ func run() int {
 	case err == nil:
 		return exitOK
 	case ctx.Err() != nil:
-		return exitInterrupted
+		return a.interrupts.status()
 	case !errors.As(err, &reportedError{}):
 		a.console.report(err.Error())
 	}

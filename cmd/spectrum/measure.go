@@ -47,7 +47,7 @@ func (a *app) measure(ctx context.Context, sources []string) error {
 	if len(kept) == 0 {
 		return err
 	}
-	return cmp.Or(a.save(ctx, export.Measurements(a.view(), kept...)), err)
+	return cmp.Or(a.save(export.Measurements(a.view(), kept...)), err)
 }
 
 func (a *app) showMeasurements(m *signal.Measurements) error {

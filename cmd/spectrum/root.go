@@ -16,18 +16,19 @@ var version string
 
 // An app holds what the flags say, and what the commands share.
 type app struct {
-	console  *console
-	backends *roster
-	input    input
-	settings signal.Settings
-	axis     signal.Axis
-	op       signal.Op
-	backend  string
-	output   string
-	json     bool
-	linear   bool
-	lines    bool
-	parsed   bool // the command line made sense, so a later error is no usage error
+	console    *console
+	backends   *roster
+	interrupts *interrupts
+	input      input
+	settings   signal.Settings
+	axis       signal.Axis
+	op         signal.Op
+	backend    string
+	output     string
+	json       bool
+	linear     bool
+	lines      bool
+	parsed     bool // the command line made sense, so a later error is no usage error
 }
 
 func newApp() *app {

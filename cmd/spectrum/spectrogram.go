@@ -41,7 +41,7 @@ func (a *app) spectrogram(ctx context.Context, sources []string) error {
 		if err != nil {
 			return nil, err
 		}
-		return func() error { return a.showSpectrogram(s) }, a.save(ctx, export.Spectrogram(s))
+		return func() error { return a.showSpectrogram(s) }, a.save(export.Spectrogram(s))
 	})
 }
 

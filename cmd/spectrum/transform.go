@@ -37,8 +37,9 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 		return err
 	}
 	peaks := cmp.Or(a.settings.Peaks, 10)
-	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
-		record, err := loadWhole(ctx, t.source, a.settings.Time)
+	return a.each(ctx, sources, func(_ context.Context, t task) (func() error, error) {
+		ctx, src := a.record(t)
+		record, err := loadWhole(ctx, src, a.settings.Time)
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +53,7 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 		if out.Timing.Notice != "" {
 			out.Info.Warnings = append(slices.Clip(out.Info.Warnings), out.Timing.Notice)
 		}
-		return func() error { return a.showTransformed(out, peaks) }, a.save(ctx, export.Transformed(out, peaks))
+		return func() error { return a.showTransformed(out, peaks) }, a.save(export.Transformed(out, peaks))
 	})
 }
 

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -44,17 +45,42 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 	old, err := os.Stat(path)
 	if err == nil {
 		// Opening it also refuses a read-only file, which a rename would replace.
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		f, err := openExisting(ctx, path)
 		if err != nil {
 			return describe(path, err)
 		}
 		defer f.Close()
 		if !old.Mode().IsRegular() {
-			return describe(path, fill(ctx, f, write))
+			defer context.AfterFunc(ctx, func() { f.Close() })() // That ends a write to a full pipe.
+			return describe(path, cmp.Or(fill(ctx, f, write), f.Close()))
 		}
 		f.Close() // Windows cannot replace an open file.
 	}
 	return describe(path, replace(ctx, target, old, write))
+}
+
+// openExisting opens a file for writing. A named pipe opens only once it has a
+// reader, which may be never.
+func openExisting(ctx context.Context, path string) (*os.File, error) {
+	type outcome struct {
+		f   *os.File
+		err error
+	}
+	opened := make(chan outcome)
+	go func() {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		select {
+		case opened <- outcome{f, err}:
+		case <-ctx.Done():
+			f.Close()
+		}
+	}()
+	select {
+	case o := <-opened:
+		return o.f, o.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // replace writes a hidden file beside target and then renames it, keeping the
@@ -70,6 +96,11 @@ func replace(ctx context.Context, target string, old fs.FileInfo, write func(io.
 	}
 	defer os.Remove(draft.Name())
 	defer draft.Close()
+	// The process may not wait for a slow write to notice ctx.
+	defer context.AfterFunc(ctx, func() { os.Remove(draft.Name()) })()
+	if old != nil {
+		_ = draft.Chmod(mode) // This undoes the umask. Some file systems have no modes.
+	}
 	if err := fill(ctx, draft, write); err != nil {
 		return err
 	}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	ossignal "os/signal"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/spectrum/spectrum/signal"
+)
+
+// grace is how long an aborted command may take to tidy up. One that is stuck,
+// as on a pipe that nobody reads, is then ended from outside.
+const grace = time.Second
+
+// Interrupts turn Ctrl-C and its like into contexts. A signal aborts the command,
+// except that the first one during a stream only ends that stream: there is no
+// other way to end a recording, so its result is still printed and exported.
+type interrupts struct {
+	stopped   context.Context // done after any signal
+	aborted   context.Context // done once the result is no longer wanted
+	streaming atomic.Bool
+	number    atomic.Int32 // of the last signal
+}
+
+func watchInterrupts() *interrupts {
+	signals := make(chan os.Signal, 2)
+	ossignal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !ossignal.Ignored(syscall.SIGHUP) { // as under nohup
+		ossignal.Notify(signals, syscall.SIGHUP)
+	}
+	aborted, abort := context.WithCancel(context.Background())
+	stopped, stop := context.WithCancel(aborted)
+	in := &interrupts{stopped: stopped, aborted: aborted}
+	await := func() { in.number.Store(int32((<-signals).(syscall.Signal))) }
+	go func() {
+		if await(); in.streaming.Load() {
+			stop()
+			// A wrapper such as timeout sends its one signal twice, to us and to our group.
+			time.Sleep(100 * time.Millisecond)
+			for len(signals) > 0 {
+				<-signals
+			}
+			await()
+		}
+		abort()
+		stop()
+		time.Sleep(grace)
+		os.Exit(in.status())
+	}()
+	return in
+}
+
+// status returns the exit status that shells give to the last signal.
+func (in *interrupts) status() int { return 128 + int(in.number.Load()) }
+
+// A recording is a source that, if it is a stream, simply ends at the first signal.
+// Read it under the aborted context.
+type recording struct {
+	signal.Source
+	stopped context.Context
+	bytes   int64 // read from a stream
+}
+
+func (r *recording) Info() signal.Info {
+	info := r.Source.Info()
+	if info.Stream && r.stopped.Err() != nil && r.bytes > 0 {
+		info.Frames = r.bytes / int64(info.Format.FrameSize())
+	}
+	return info
+}
+
+func (r *recording) Frames(_ context.Context, first int64) (io.ReadCloser, error) {
+	frames, err := r.Source.Frames(r.stopped, first)
+	if err != nil || !r.Info().Stream {
+		return frames, err
+	}
+	return recordingReader{frames, r}, nil
+}
+
+type recordingReader struct {
+	io.ReadCloser
+	of *recording
+}
+
+func (r recordingReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	r.of.bytes += int64(n)
+	if err != nil && r.of.stopped.Err() != nil {
+		err = io.EOF
+	}
+	return n, err
+}
