@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -10,7 +11,7 @@ type Measurements struct {
 	Run
 	Channels []Measurement
 
-	// Spectrum is the one behind the figures, for plots. It lists no peaks.
+	// Spectrum is the one behind the figures, for plots. It lists peaks only if Settings.Peaks asks.
 	Spectrum *Spectrum
 }
 
@@ -75,8 +76,9 @@ const (
 )
 
 // Measure finds the strongest tone of each channel and measures its distortion
-// and noise, with the channel's plain statistics and band edge. Of the settings
-// it uses Size, Time, Frequency, Band and Progress. It reads src once.
+// and noise, with the channel's plain statistics and band edge. It reads src once.
+// It ignores Pad and Average. By default the window is Kaiser, the overlap 0.75,
+// and no peaks are listed.
 //
 // If ctx ends a stream, it returns the Partial result so far with ctx's error.
 func Measure(ctx context.Context, backend Backend, src Source, settings Settings) (*Measurements, error) {
@@ -85,7 +87,8 @@ func Measure(ctx context.Context, backend Backend, src Source, settings Settings
 	}
 	s := Settings{
 		Size: settings.Size, Time: settings.Time, Frequency: settings.Frequency, Band: settings.Band,
-		Window: Kaiser, Overlap: new(0.75), Peaks: NoPeaks, steady: true,
+		Window: cmp.Or(settings.Window, Kaiser), Overlap: cmp.Or(settings.Overlap, new(0.75)), Peaks: cmp.Or(settings.Peaks, NoPeaks),
+		Scale: settings.Scale, steady: true,
 	}.withDefaults()
 	var report reporter
 	if settings.Progress != nil {
@@ -138,6 +141,9 @@ func (m *Measurement) complete(ctx context.Context, backend Backend, p *periodog
 	}
 	switch {
 	case r == nil:
+		if m.Tone != nil && s.Window != Kaiser {
+			warnings = append(warnings, about(p.Info, channel, "what the "+string(s.Window)+" window leaks counts as noise; kaiser, the default, leaks far less"))
+		}
 	case m.Tone != nil && m.Tone.SNR > 10:
 		if !p.Info.FullScale && m.Tone.SNR > 15 { // a square wave has 12 dB
 			if m.Clipped = r.clipped(m.Statistics); m.Clipped > 0 {

@@ -35,7 +35,7 @@ type harmonicPart struct {
 func split(ctx context.Context, backend Backend, p *periodogram, r *track, channel int, s Settings) (*toneParts, error) {
 	c := &p.channels[channel]
 	summed := p.sumLobes(c, s.Frequency)
-	trusted := summed != nil && !summed.cramped && !p.slow(c, fewestCycles, s.Frequency) && p.Info.Times == nil && c.gaps == gaps{} && c.noiseGain == 1
+	trusted := summed != nil && s.Window == Kaiser && !summed.cramped && !p.slow(c, fewestCycles, s.Frequency) && p.Info.Times == nil && c.gaps == gaps{} && c.noiseGain == 1
 	if r == nil || trusted && (len(r.values) > fitFrames || s.Size > 0) {
 		return summed, nil
 	}

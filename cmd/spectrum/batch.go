@@ -54,8 +54,9 @@ func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
 			return cmp.Or(err, failure)
 		}
 		if err != nil {
-			failure = reportedError{err}
-			a.fail(name, err, len(sources) > 1)
+			if failure = (reportedError{err}); !errors.As(err, &reportedError{}) {
+				a.fail(name, err, len(sources) > 1)
+			}
 		}
 	}
 	return failure
@@ -70,6 +71,9 @@ func (a *app) attempt(ctx context.Context, backend signal.Backend, name string, 
 		return nil, err
 	}
 	defer src.Close()
+	if err := checkSegments(src.Info(), a.settings); err != nil {
+		return nil, err
+	}
 	return work(ctx, task{backend, src, meter.update})
 }
 

@@ -55,6 +55,11 @@ func (a *app) benchCommand() *cobra.Command {
 		Example: "  spectrum bench\n  spectrum bench --op fft --sizes 1009,44100,1000003",
 		Args:    cobra.NoArgs,
 		RunE: commandFunc(func(ctx context.Context, _ []string) error {
+			for _, size := range sizes {
+				if err := checkMemory(int64(size), 1, "lower --sizes"); err != nil {
+					return err
+				}
+			}
 			jobs = slices.DeleteFunc(jobs, func(job benchJob) bool { return only != "" && only != "all" && only != job.name })
 			for i := range jobs {
 				if sizes != nil {
@@ -66,6 +71,7 @@ func (a *app) benchCommand() *cobra.Command {
 	}
 	choice(cmd.Flags(), &only, "op", "job", names)
 	parsed(cmd.Flags(), &sizes, "sizes", "a `LIST` of sizes, in place of each job's own", parseSizes)
+	parsed(cmd.Flags(), &sizes, "size", "time just one size, `N`", parseSizes)
 	return a.addFlags(cmd, a.backendFlags, a.linesFlag, a.jsonFlag)
 }
 

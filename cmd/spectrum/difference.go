@@ -31,7 +31,8 @@ func (a *app) withPair(ctx context.Context, sources []string, work func(context.
 		}
 		second, err := a.open(ctx, t.backend, sources[1], t.progress)
 		if err != nil {
-			return nil, err
+			a.fail(sources[1], err, false)
+			return nil, reportedError{err}
 		}
 		defer second.Close()
 		return work(ctx, t, second)

@@ -60,10 +60,14 @@ func (a *app) sizeFlag(f *pflag.FlagSet, usage string) {
 func (a *app) spectrumFlags(f *pflag.FlagSet) {
 	a.segmentFlags(f)
 	parsed(f, &a.settings.Pad, "pad", "pad each segment with zeros to `FACTOR` times its length", parseCount)
-	choice(f, &a.settings.Scale, "scale", "what the numbers mean", signal.Scales())
+	a.scaleFlag(f)
 	choice(f, &a.settings.Average, "average", "how segments combine", signal.Averages())
 	a.peaksFlag(f)
 	a.bandFlag(f)
+}
+
+func (a *app) scaleFlag(f *pflag.FlagSet) {
+	choice(f, &a.settings.Scale, "scale", "what the spectrum's numbers mean", signal.Scales())
 }
 
 func (a *app) peaksFlag(f *pflag.FlagSet) {

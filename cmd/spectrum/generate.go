@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -46,19 +47,24 @@ func (a *app) generateCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&a.output, "output", "o", "", "`FILE` to write, or - for standard output; its extension picks the format")
 	cmd.Flags().StringVar(&format, "as", "", "output format `NAME`, if not the extension: "+strings.Join(file.WriteFormats(), ", "))
-	return a.addFlags(cmd, a.inputFlags, a.jsonFlag)
+	parsed(cmd.Flags(), &a.input.length, "size", "length `N` of a generated signal, in samples", parseCount)
+	return a.addFlags(cmd, a.inputFlags, a.backendFlags, a.jsonFlag)
 }
 
 func (a *app) generate(ctx context.Context, sources []string, format string) error {
-	if format == "" {
-		format = strings.ToLower(strings.TrimPrefix(filepath.Ext(a.output), "."))
+	extension := strings.TrimPrefix(filepath.Ext(a.output), ".")
+	if isGenerated(sources[0]) && !slices.Contains(file.WriteFormats(), strings.ToLower(extension)) {
+		extension = a.input.options.Format // There is no input for it to name.
 	}
+	format = strings.ToLower(cmp.Or(format, extension))
 	piped := a.output == "-"
 	switch {
 	case a.output == "":
 		return usageError{errors.New("name the file to write, as in -o tone.wav")}
 	case !slices.Contains(file.WriteFormats(), format):
 		return usageError{errors.New("cannot tell which format to write: end the name in, or pass --as, one of " + strings.Join(file.WriteFormats(), ", "))}
+	case a.input.length > 0 && !isGenerated(sources[0]):
+		return usageError{errors.New("--size sets the length of demo or a gen: signal, and not of a file")}
 	case piped && (a.json || a.console.terminal && format != "csv"):
 		return usageError{errors.New("-o - writes the samples to standard output: pipe it, and leave out --json")}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,34 +23,42 @@ import (
 type input struct {
 	options file.Options
 	apply   tensor.Chain
+	length  int                        // of a generated signal, if not 0
 	suggest func(name string) []string // the commands that a name may be a slip for
 }
 
 // open returns the source of any name that the command line takes.
 func (in *input) open(ctx context.Context, name string, options file.Options) (signal.Source, error) {
 	switch {
-	case name == "demo":
-		return gen.Demo(options.Rate).Source(name)
+	case isGenerated(name):
+		return in.generate(name, options.Rate)
 	case name == "mic":
 		return mic.Open(ctx, options.Rate)
 	case name == "-":
 		return file.OpenStream(ctx, name, os.Stdin, options)
 	case strings.HasPrefix(name, samples.Prefix):
 		return samples.Open(ctx, name, options)
-	case strings.HasPrefix(name, gen.Prefix):
-		spec, err := gen.Parse(name, options.Rate)
-		if err != nil {
-			return nil, err
-		}
-		return spec.Source(name)
 	}
 	src, err := file.Open(ctx, name, options)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && len(name) > 2 {
 		if commands := in.suggest(name); len(commands) > 0 {
 			err = fmt.Errorf("%w; did you mean the command %q?", err, commands[0])
 		}
 	}
 	return src, err
+}
+
+func isGenerated(name string) bool { return name == "demo" || strings.HasPrefix(name, gen.Prefix) }
+
+func (in *input) generate(name string, rate float64) (_ signal.Source, err error) {
+	spec := gen.Demo(rate)
+	if name != "demo" {
+		if spec, err = gen.Parse(name, rate); err != nil {
+			return nil, err
+		}
+	}
+	spec.Length = cmp.Or(int64(in.length), spec.Length)
+	return spec.Source(name)
 }
 
 // openForInterface is open, with the flags or without them.

@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/spectrum/spectrum/internal/label"
 	"github.com/spectrum/spectrum/signal"
@@ -13,7 +15,7 @@ import (
 )
 
 func (a *app) measureCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return a.addFlags(&cobra.Command{
 		Use:   "measure SOURCE...",
 		Short: "Measure THD, SNR, SINAD, SFDR, ENOB and levels",
 		Long: "Measure the distortion and noise of each channel's strongest tone, with its RMS, DC,\n" +
@@ -21,10 +23,19 @@ func (a *app) measureCommand() *cobra.Command {
 		Example: "  spectrum measure sample:adc.csv\n  spectrum measure amplifier.wav --freq 20:20k",
 		Args:    needSources,
 		RunE:    commandFunc(a.measure).run,
-	}
-	a.addFlags(cmd, a.inputFlags, a.backendFlags, a.rangeFlags, a.bandFlag, a.axisFlag, a.outputFlags)
-	a.sizeFlag(cmd.Flags(), "segment length `N` (default: to suit the signal)")
-	return cmd
+	}, a.inputFlags, a.backendFlags, a.measureFlags, a.rangeFlags, a.axisFlag, a.outputFlags)
+}
+
+// measureFlags are those of a spectrum, with the defaults of a measurement.
+func (a *app) measureFlags(f *pflag.FlagSet) {
+	a.segmentFlags(f)
+	a.scaleFlag(f)
+	a.peaksFlag(f)
+	a.bandFlag(f)
+	choice(f, &a.settings.Average, "average", "how segments combine; another way would bias the noise", []signal.Average{signal.Mean})
+	f.Lookup("window").Usage = strings.Replace(f.Lookup("window").Usage, " (default)", "", 1) + " (default: kaiser)"
+	f.Lookup("overlap").Usage = "`FRACTION` of a segment that the next repeats (default 0.75)"
+	f.Lookup("peaks").Usage = "also list the `N` strongest peaks of each channel"
 }
 
 func (a *app) measure(ctx context.Context, sources []string) error {
@@ -61,11 +72,15 @@ func (a *app) showMeasurements(m *signal.Measurements) error {
 			}
 			if channel.Tone == nil {
 				c.tables(present.LevelTable(c.theme, m, i))
-				continue
+			} else {
+				c.tables(present.ToneTable(c.theme, m, i), present.LevelTable(c.theme, m, i))
+				c.blank()
+				c.tables(present.HarmonicTable(c.theme, m.Info, channel.Tone))
 			}
-			c.tables(present.ToneTable(c.theme, m, i), present.LevelTable(c.theme, m, i))
-			c.blank()
-			c.tables(present.HarmonicTable(c.theme, m.Info, channel.Tone))
+			if len(m.Spectrum.Channels[i].Peaks) > 0 {
+				c.blank()
+				c.tables(present.PeakTable(c.theme, m.Spectrum, i))
+			}
 		}
 		a.footer(m.Run)
 	})

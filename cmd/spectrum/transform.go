@@ -28,6 +28,7 @@ func (a *app) transformCommand() *cobra.Command {
 		RunE:    commandFunc(func(ctx context.Context, sources []string) error { return a.transform(ctx, sources, precision) }).run,
 	}
 	a.addFlags(cmd, a.opFlag, a.inputFlags, a.backendFlags, a.timeFlag, a.peaksFlag, a.linesFlag, a.outputFlags)
+	a.sizeFlag(cmd.Flags(), "cut the signal, or pad it with zeros, to `N` samples (default: all of it)")
 	choice(cmd.Flags(), &precision, "precision", "arithmetic", []signal.Precision{"best", signal.Float32, signal.Float64})
 	return cmd
 }
@@ -39,7 +40,7 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 	peaks := cmp.Or(a.settings.Peaks, 10)
 	return a.each(ctx, sources, func(_ context.Context, t task) (func() error, error) {
 		ctx, src := a.record(t)
-		record, err := loadWhole(ctx, src, a.settings.Time)
+		record, err := loadWhole(ctx, src, a.settings)
 		if err != nil {
 			return nil, err
 		}
@@ -57,15 +58,31 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 	})
 }
 
-// loadWhole reads all of a time range, or refuses one too long to hold.
-func loadWhole(ctx context.Context, src signal.Source, time signal.Range) (*signal.Record, error) {
-	limit := signal.MaxSize / src.Info().Format.Channels
-	if src.Info().Length(time) <= int64(limit) {
-		if record, err := signal.LoadRange(ctx, src, time, limit); err != nil || !record.Cut {
-			return record, err
-		}
+// loadWhole reads all of the time range or, as NumPy's fft does with n, cuts or pads it
+// to the size. It refuses a signal too long to hold.
+func loadWhole(ctx context.Context, src signal.Source, settings signal.Settings) (*signal.Record, error) {
+	const advice = "pick a part with --time or --size, or use analyze"
+	tooLong := fmt.Errorf("transform holds at most %s samples, all channels together: %s", text.Count(signal.MaxSize), advice)
+	info, size := src.Info(), settings.Size
+	limit, length := signal.MaxSize/info.Format.Channels, cmp.Or(int64(size), info.Length(settings.Time))
+	if length > int64(limit) {
+		return nil, tooLong
 	}
-	return nil, fmt.Errorf("transform holds at most %s samples, all channels together: pick a part with --time, or use analyze", text.Count(signal.MaxSize))
+	if err := checkMemory(length, info.Format.Channels, advice); err != nil {
+		return nil, err
+	}
+	record, err := signal.LoadRange(ctx, src, settings.Time, cmp.Or(size, limit))
+	if err != nil {
+		return nil, err
+	}
+	if record.Cut && size == 0 {
+		return nil, tooLong
+	}
+	for c := range record.Channels {
+		values := &record.Channels[c].Values
+		*values = append(*values, make([]complex128, max(size-len(*values), 0))...)
+	}
+	return record, nil
 }
 
 func (a *app) showTransformed(t *signal.Transformed, peaks int) error {
@@ -75,7 +92,7 @@ func (a *app) showTransformed(t *signal.Transformed, peaks int) error {
 		if a.output == "" {
 			a.drawTransformed(t, peaks)
 		}
-		c.note(string(t.Precision) + label.Separator + label.Timing(t.Timing))
+		c.note(label.Count(len(t.Channels[0].Values), "point") + label.Separator + string(t.Precision) + label.Separator + label.Timing(t.Timing))
 	})
 }
 

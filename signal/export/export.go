@@ -16,7 +16,7 @@ import (
 	"github.com/spectrum/spectrum/internal/figure"
 )
 
-// Formats lists the extensions that every [Result] can be written as.
+// Formats lists the extensions that a [Result] can be written as.
 func Formats() []string { return []string{".csv", ".json", ".npy", ".png", ".svg"} }
 
 // FormatOf returns the extension of path, or an error if it is none of [Formats].
@@ -33,7 +33,7 @@ type Result struct {
 	table  func() table // for CSV, and for NPY unless npy is set
 	npy    func(io.Writer) error
 	json   func(w io.Writer, withData bool) error
-	figure func() figure.Figure
+	figure func() figure.Figure // or nil
 }
 
 // Summary writes one line of JSON for each source: the figures, without the
@@ -42,6 +42,9 @@ func (r Result) Summary(w io.Writer) error { return r.json(w, false) }
 
 // Write writes the result in one of [Formats].
 func (r Result) Write(w io.Writer, format string) error {
+	if r.figure == nil && (format == ".png" || format == ".svg") {
+		return errors.New("this result has no figure: use .json, .csv or .npy")
+	}
 	switch format {
 	case ".csv":
 		return r.table().writeCSV(w)

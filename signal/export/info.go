@@ -31,8 +31,29 @@ func newStatisticsJSON(s signal.Statistics) statisticsJSON {
 	return statisticsJSON{s.Name, s.Unit, s.RMS, s.Mean, s.Min, s.Max, s.Crest, s.Missing}
 }
 
-// WriteInfo writes what is known of a source as one line of JSON.
-func WriteInfo(w io.Writer, info signal.Info, channels []signal.Statistics) error {
+// Info exports what is known of a source, and a row of figures for each channel.
+// It has no figure.
+func Info(info signal.Info, channels []signal.Statistics) Result {
+	return Result{
+		table: func() table { return statisticsTable(channels) },
+		json:  func(w io.Writer, _ bool) error { return WriteJSON(w, newInfoJSON(info, channels)) },
+	}
+}
+
+func statisticsTable(rows []signal.Statistics) table {
+	n := len(rows)
+	return table{
+		{name: "channel", rows: n, word: func(i int) string { return rows[i].Name }},
+		{name: "unit", rows: n, word: func(i int) string { return rows[i].Unit }},
+		{name: "rms", rows: n, number: func(i int) float64 { return rows[i].RMS }},
+		{name: "dc", rows: n, number: func(i int) float64 { return rows[i].Mean }},
+		{name: "min", rows: n, number: func(i int) float64 { return rows[i].Min }},
+		{name: "max", rows: n, number: func(i int) float64 { return rows[i].Max }},
+		{name: "missing", rows: n, number: func(i int) float64 { return float64(rows[i].Missing) }},
+	}
+}
+
+func newInfoJSON(info signal.Info, channels []signal.Statistics) infoJSON {
 	object := infoJSON{
 		sourceJSON: newSourceJSON(info, info.Warnings), Kind: info.Kind, Samples: info.Frames,
 		Uneven: info.Times != nil, Inferences: append([]string{}, info.Inferences...),
@@ -43,5 +64,5 @@ func WriteInfo(w io.Writer, info signal.Info, channels []signal.Statistics) erro
 	for _, channel := range channels {
 		object.Channels = append(object.Channels, newStatisticsJSON(channel))
 	}
-	return WriteJSON(w, object)
+	return object
 }

@@ -55,6 +55,7 @@ func measurementsFigure(view signal.View, all []*signal.Measurements) figure.Fig
 	if tone == nil {
 		return f
 	}
+	f.Marks = nil // Listed peaks would be marked twice.
 	mark := func(hz float64, name string) {
 		f.Marks = append(f.Marks, figure.Mark{X: hz, Y: view.Level(s, s.Channels[0].Values[s.Index(hz)]), Label: name})
 	}
@@ -78,6 +79,7 @@ type measurementsJSON struct {
 type measurementJSON struct {
 	statisticsJSON
 	Fundamental   *float64       `json:"fundamental_hz"`
+	Absolute      *float64       `json:"absolute_hz,omitempty"`
 	Amplitude     *float64       `json:"amplitude"`
 	THD           *float64       `json:"thd_db"`
 	THDN          *float64       `json:"thd_n_db"`
@@ -92,6 +94,7 @@ type measurementJSON struct {
 	BandEdge      float64        `json:"band_edge_hz"`
 	BandLimited   bool           `json:"band_limited"`
 	Harmonics     []harmonicJSON `json:"harmonics"`
+	Peaks         []peakJSON     `json:"peaks,omitempty"`
 }
 
 type harmonicJSON struct {
@@ -119,13 +122,14 @@ func (m measurementJSON) fields() []field {
 
 func newMeasurementsJSON(m *signal.Measurements) measurementsJSON {
 	object := measurementsJSON{runJSON: newRunJSON(m.Run)}
-	for _, channel := range m.Channels {
+	for i, channel := range m.Channels {
 		c := measurementJSON{
 			statisticsJSON: newStatisticsJSON(channel.Statistics), Clipped: channel.Clipped, BandPower: channel.BandPower,
-			BandEdge: channel.BandEdge, BandLimited: channel.BandLimited, Harmonics: []harmonicJSON{},
+			BandEdge: channel.BandEdge, BandLimited: channel.BandLimited, Harmonics: []harmonicJSON{}, Peaks: newPeaksJSON(m.Spectrum, i),
 		}
 		if t := channel.Tone; t != nil {
 			c.Fundamental, c.Amplitude, c.THD, c.THDN, c.SNR, c.SINAD = &t.Hz, &t.Amplitude, &t.THD, &t.THDN, &t.SNR, &t.SINAD
+			c.Absolute = absolute(m.Info, t.Hz)
 			c.SFDR, c.Spur, c.ENOB, c.ENOBFullScale = &t.SFDR, &t.SpurHz, &t.ENOB, unlessZero(t.ENOBFullScale)
 			for _, h := range t.Harmonics {
 				row := harmonicJSON{Order: h.Order, Hz: h.Hz, Aliased: h.Aliased, InNoise: h.InNoise}

@@ -98,16 +98,21 @@ type peakJSON struct {
 	Period      float64  `json:"period_s,omitzero"`
 }
 
+func newPeaksJSON(s *signal.Spectrum, channel int) []peakJSON {
+	peaks := []peakJSON{}
+	for _, p := range s.Channels[channel].Peaks {
+		peaks = append(peaks, peakJSON{
+			p.Bin, p.Hz, absolute(s.Info, p.Hz), p.Amplitude, p.DB, p.Prominence, p.Uncertainty,
+			p.Broad, p.Family, p.Harmonic, p.Fundamental, p.Note, p.Period,
+		})
+	}
+	return peaks
+}
+
 func newSpectrumJSON(s *signal.Spectrum, withData bool) spectrumJSON {
 	object := spectrumJSON{runJSON: newRunJSON(s.Run), Scale: s.Scale, Average: s.Average}
 	for c, trace := range s.Channels {
-		channel := traceJSON{Name: trace.Name, Unit: s.Unit(c), DBUnit: s.LevelUnit(c), BandPower: trace.BandPower, Peaks: []peakJSON{}}
-		for _, p := range trace.Peaks {
-			channel.Peaks = append(channel.Peaks, peakJSON{
-				p.Bin, p.Hz, absolute(s.Info, p.Hz), p.Amplitude, p.DB, p.Prominence, p.Uncertainty,
-				p.Broad, p.Family, p.Harmonic, p.Fundamental, p.Note, p.Period,
-			})
-		}
+		channel := traceJSON{Name: trace.Name, Unit: s.Unit(c), DBUnit: s.LevelUnit(c), BandPower: trace.BandPower, Peaks: newPeaksJSON(s, c)}
 		if withData {
 			channel.Values = trace.Values
 		}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/spectrum/spectrum/internal/text"
 )
@@ -139,5 +140,9 @@ func (s Spec) check() error {
 }
 
 func unknownKind(name string) error {
-	return fmt.Errorf("unknown kind of signal %q: use tones or one of %v", name, Kinds())
+	names := []string{"tones"}
+	for _, kind := range Kinds() {
+		names = append(names, string(kind))
+	}
+	return fmt.Errorf("unknown kind of signal %q: use one of %s", name, strings.Join(names, ", "))
 }
