@@ -32,9 +32,9 @@ func All() []Sample {
 	return []Sample{
 		{Prefix + "chord.wav", "an A major chord, each note with its harmonics"},
 		{Prefix + "hum.wav", "a tune over faint mains hum at 49.97 Hz"},
-		{Prefix + "chirp.wav", "a sweep, a siren and three beeps, for the spectrogram"},
-		{Prefix + "adc.csv", "a 12-bit converter with distortion, some of it aliased"},
-		{Prefix + "phone.csv", "a 23.4 Hz vibration, logged unevenly and with a gap"},
+		{Prefix + "chirp.wav", "a sweep, a siren and beeps, for the spectrogram"},
+		{Prefix + "adc.csv", "a 12-bit converter with partly aliased distortion"},
+		{Prefix + "phone.csv", "a 23.4 Hz vibration, logged unevenly with a gap"},
 		{Prefix + "radio_433.92M_250k.cu8", "radio IQ: two short bursts, weaker than the noise"},
 	}
 }

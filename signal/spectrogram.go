@@ -3,6 +3,7 @@ package signal
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -32,6 +33,8 @@ type SpectrogramSettings struct {
 	Window  Window   // Hann if empty
 	Overlap *float64 // half if nil, or more where a short record would leave columns empty
 
+	Scale Scale // of the pictures; Amplitude if empty
+
 	Time, Frequency Range
 	Progress        func(Progress)
 }
@@ -42,6 +45,7 @@ type Spectrogram struct {
 	Run
 	Columns, Rows int // exactly as asked
 	Axis          Axis
+	Scale         Scale
 	Frequency     Range
 	Channels      []Picture
 	Bursts        []Burst // of every channel, in order of time
@@ -51,7 +55,7 @@ type Spectrogram struct {
 type Picture struct {
 	Channel
 
-	// DB holds the greatest amplitude in each cell, in [Run.LevelUnit], at
+	// DB holds the greatest level in each cell, in [Spectrogram.DBUnit], at
 	// [row*Columns+column]. Row 0 has the lowest frequency. On the mel axis a row
 	// is the output of a triangular filter instead.
 	DB []float32
@@ -100,7 +104,10 @@ func (s SpectrogramSettings) Check() error {
 	if min(s.Columns, s.Rows) < 0 || max(s.Columns, s.Rows) > 1<<15 {
 		return fmt.Errorf("a spectrogram cannot be %d by %d: use 1 to 32768 each way", s.Columns, s.Rows)
 	}
-	shared := Settings{Size: s.Size, Window: s.Window, Overlap: s.Overlap, Time: s.Time, Frequency: s.Frequency}
+	if s.Scale == PSD && s.Axis == Mel {
+		return errors.New("mel bands differ in width, so they have no PSD: use the power scale, or a log axis")
+	}
+	shared := Settings{Scale: s.Scale, Size: s.Size, Window: s.Window, Overlap: s.Overlap, Time: s.Time, Frequency: s.Frequency}
 	return cmp.Or(checkName("axis", s.Axis, Axes()), shared.Check())
 }
 
@@ -154,7 +161,35 @@ func NewSpectrogram(ctx context.Context, backend Backend, src Source, settings S
 	if s.Bursts, err = findBursts(backend, e, g); err != nil {
 		return nil, err
 	}
+	s.rescale(cmp.Or(settings.Scale, Amplitude))
 	return s, e.interruption()
+}
+
+// rescale turns pictures of amplitude into those of any scale.
+func (s *Spectrogram) rescale(to Scale) {
+	if s.Scale = to; to == Amplitude {
+		return
+	}
+	meanSquare := 0.5 // of a tone of amplitude 1
+	if s.Info.Format.Complex {
+		meanSquare = 1
+	}
+	if to == PSD {
+		meanSquare /= s.RBW
+	}
+	shift := s.PowerDB(meanSquare)
+	for c := range s.Channels {
+		picture := &s.Channels[c]
+		picture.Floor, picture.Top = picture.Floor+shift, picture.Top+shift
+		for i := range picture.DB {
+			picture.DB[i] += float32(shift)
+		}
+	}
+}
+
+// DBUnit returns the unit of a channel's picture.
+func (s *Spectrogram) DBUnit(channel int) string {
+	return (&Spectrum{Run: s.Run, Scale: s.Scale}).DBUnit(channel)
 }
 
 // unevenSpectrogram draws a record with a time for each frame, by resampling it.

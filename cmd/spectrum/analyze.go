@@ -79,6 +79,9 @@ func (a *app) analyze(ctx context.Context, sources []string, l layout) error {
 	var kept []*signal.Spectrum
 	err := a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
 		s, err := t.spectrum(ctx, a.settings)
+		if err == nil && len(kept) > 0 && a.plotsTogether(l) && s.FrequencyUnit() != kept[0].FrequencyUnit() {
+			err = errors.New("it cannot share an axis with " + kept[0].Info.Name + ", as only one has a sample rate: analyse them apart, or pass --rate")
+		}
 		if err == nil && (l == overlaid || a.output != "") {
 			kept = append(kept, s)
 		}
@@ -91,6 +94,12 @@ func (a *app) analyze(ctx context.Context, sources []string, l layout) error {
 		a.drawSpectra(kept...)
 	}
 	return cmp.Or(a.save(export.Spectra(a.view(), kept...)), err)
+}
+
+// plotsTogether reports whether all the sources will be drawn on one axis.
+func (a *app) plotsTogether(l layout) bool {
+	format, _ := export.FormatOf(a.output) // With no -o there is none.
+	return l == overlaid || format == ".png" || format == ".svg"
 }
 
 func (a *app) drawSpectra(spectra ...*signal.Spectrum) {
@@ -111,6 +120,9 @@ func (a *app) showSpectrum(s *signal.Spectrum, l layout) error {
 			a.drawSpectra(s)
 		}
 		for i, trace := range s.Channels {
+			if a.settings.Peaks == signal.NoPeaks && a.settings.Band == (signal.Range{}) {
+				break
+			}
 			c.blank()
 			if len(s.Channels) > 1 {
 				c.heading(trace.Name, "")

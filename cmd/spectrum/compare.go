@@ -124,7 +124,9 @@ func (a *app) drawComparisons(info signal.Info, results []signal.Comparison, gpu
 	c := a.console
 	c.heading(info.Name, label.Source(info))
 	c.blank()
-	c.tables(present.ComparisonTable(c.theme, results))
+	table := present.ComparisonTable(c.theme, results)
+	table.Spare = []int{slices.Index(table.Header, "encode")}
+	c.tables(table)
 	c.blank()
 	a.describeDevices(gpus)
 	c.note("Error is ‖out − ref‖/‖ref‖ against float64. Times are the best of a few runs, set-up apart.")
@@ -146,7 +148,7 @@ func (a *app) describeDevices(gpus []signal.Backend) {
 
 func emulationNote(emulated bool) string {
 	if emulated {
-		return " (runs on the CPU, so its times are not a GPU's)"
+		return " (emulated on the CPU)"
 	}
 	return ""
 }

@@ -78,14 +78,29 @@ func (c *console) blank() { fmt.Fprintln(c) }
 
 // heading prints a name and, beside it, a description.
 func (c *console) heading(name, description string) {
-	c.line(plot.Span{Text: name, Style: c.theme.Title}, plot.Span{Text: "  " + description, Style: c.theme.Dim})
+	title, rest := plot.Span{Text: name, Style: c.theme.Title}, plot.Span{Text: "  " + description, Style: c.theme.Dim}
+	if c.fits(plot.SpansWidth(title, rest)) || description == "" {
+		c.line(title, rest)
+	} else {
+		c.line(title)
+		c.note(description)
+	}
 }
 
 func (c *console) note(lines ...string) {
 	for _, line := range lines {
-		c.line(plot.Span{Text: line, Style: c.theme.Dim})
+		parts := []string{line}
+		if !c.fits(plot.Width(line)) {
+			parts = plot.Wrap(text.Escape(line), c.width)
+		}
+		for _, part := range parts {
+			c.line(plot.Span{Text: part, Style: c.theme.Dim})
+		}
 	}
 }
+
+// fits reports whether a line may be that wide. Only a terminal has an edge.
+func (c *console) fits(width int) bool { return width <= c.width || !c.terminal }
 
 // tables prints tables side by side if they fit, and otherwise one below another.
 func (c *console) tables(tables ...plot.Table) {
@@ -100,6 +115,9 @@ func (c *console) tables(tables ...plot.Table) {
 		c.blank()
 		c.tables(tables[1:]...)
 		return
+	}
+	if !c.fits(width) && len(tables[0].Spare) > 0 {
+		width = c.width
 	}
 	c.draw(width, height, func(canvas plot.Canvas) {
 		for _, table := range tables {
@@ -121,7 +139,12 @@ func (c *console) chart(chart plot.Chart, lines bool, names ...string) {
 	if len(names) > 1 {
 		var legend []plot.Span
 		for i, name := range names {
-			legend = append(legend, plot.Span{Text: "━ " + name + "  ", Style: c.theme.Series(i)})
+			entry := plot.Span{Text: "━ " + name + "  ", Style: c.theme.Series(i)}
+			if i > 0 && plot.SpansWidth(legend...)+plot.SpansWidth(entry) > c.width {
+				c.line(legend...)
+				legend = nil
+			}
+			legend = append(legend, entry)
 		}
 		c.line(legend...)
 	}

@@ -6,6 +6,7 @@ import (
 	mango "github.com/muesli/mango-cobra"
 	"github.com/muesli/roff"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func manCommand() *cobra.Command {
@@ -15,10 +16,14 @@ func manCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			for _, c := range append(cmd.Root().Commands(), cmd.Root()) {
+				c.Flags().VisitAll(func(flag *pflag.Flag) { _, flag.Usage = pflag.UnquoteUsage(flag) })
+			}
 			page, err := mango.NewManPage(1, cmd.Root())
 			if err != nil {
 				return err
 			}
+			page.WithSection("Exit status", "0 for success, 1 for failure, 2 for wrong usage, and 130 after Ctrl-C.")
 			_, err = io.WriteString(cmd.OutOrStdout(), page.Build(roff.NewDocument()))
 			return err
 		},

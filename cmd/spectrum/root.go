@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,6 +70,11 @@ func (a *app) root() *cobra.Command {
 	a.addFlags(root, a.inputFlags, a.backendFlags, a.spectrumFlags, a.rangeFlags, a.viewFlags, a.outputFlags, a.opFlag)
 	root.AddCommand(a.analyzeCommand(), a.measureCommand(), a.spectrogramCommand(), a.transformCommand(), a.compareCommand(),
 		a.infoCommand(), a.generateCommand(), a.samplesCommand(), a.devicesCommand(), a.benchCommand(), a.learnCommand(), manCommand())
+	for _, cmd := range append(root.Commands(), root) {
+		if strings.Contains(cmd.Use, "SOURCE") {
+			cmd.ValidArgsFunction = completeSource
+		}
+	}
 	a.input.suggest = func(name string) []string { return root.SuggestionsFor(name) }
 	root.SuggestionsMinimumDistance = 2
 	return root

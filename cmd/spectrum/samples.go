@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/spectrum/spectrum/samples"
@@ -22,4 +24,14 @@ func (a *app) samplesCommand() *cobra.Command {
 			a.console.tables(table)
 		},
 	}
+}
+
+// completeSource offers the samples once their prefix has been typed, and otherwise files.
+func completeSource(_ *cobra.Command, _ []string, typed string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	for _, sample := range samples.All() {
+		if strings.HasPrefix(typed, samples.Prefix) && strings.HasPrefix(sample.Name, typed) {
+			names = append(names, cobra.CompletionWithDesc(sample.Name, sample.About))
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
 }

@@ -21,7 +21,7 @@ func (a *app) spectrogramCommand() *cobra.Command {
 		Example: "  spectrum spectrogram sample:chirp.wav\n  spectrum spectrogram speech.flac --axis mel -o speech.png",
 		Args:    needSources,
 		RunE:    commandFunc(a.spectrogram).run,
-	}, a.inputFlags, a.backendFlags, a.segmentFlags, a.rangeFlags, a.axisFlag, a.outputFlags)
+	}, a.inputFlags, a.backendFlags, a.segmentFlags, a.scaleFlag, a.rangeFlags, a.axisFlag, a.outputFlags)
 }
 
 func (a *app) spectrogram(ctx context.Context, sources []string) error {
@@ -29,8 +29,11 @@ func (a *app) spectrogram(ctx context.Context, sources []string) error {
 		return err
 	}
 	settings := signal.SpectrogramSettings{
-		Columns: export.FigureColumns, Rows: export.FigureRows, Axis: a.axis,
+		Columns: export.FigureColumns, Rows: export.FigureRows, Axis: a.axis, Scale: a.settings.Scale,
 		Size: a.settings.Size, Window: a.settings.Window, Overlap: a.settings.Overlap, Time: a.settings.Time, Frequency: a.settings.Frequency,
+	}
+	if err := settings.Check(); err != nil {
+		return usageError{err}
 	}
 	return a.each(ctx, sources, func(ctx context.Context, t task) (func() error, error) {
 		settings.Progress = t.progress
@@ -58,7 +61,7 @@ func (a *app) showSpectrogram(s *signal.Spectrogram) error {
 			if len(s.Channels) > 1 {
 				c.heading(picture.Name, "")
 			}
-			c.draw(c.width, c.plotHeight()+4, func(canvas plot.Canvas) { present.SpectrogramMap(s, picture, s.LevelUnit(i)).Draw(canvas) })
+			c.draw(c.width, c.plotHeight()+4, func(canvas plot.Canvas) { present.SpectrogramMap(s, picture, s.DBUnit(i)).Draw(canvas) })
 		}
 		c.blank()
 		c.heading(label.Count(len(s.Bursts), "burst"), "")

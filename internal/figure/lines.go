@@ -34,28 +34,30 @@ func traceColour(i int) color.Color {
 	return colours[i%len(colours)]
 }
 
-// drawLegend names the traces in a row, if there are several, and returns the room left.
+// drawLegend names the traces in up to four rows, if there are several, and returns the room left.
 func (f Figure) drawLegend(page draw.Canvas) draw.Canvas {
 	if len(f.Traces) < 2 {
 		return page
 	}
-	const swatch, gap, most = 14, 5, 8
+	const swatch, gap, rowHeight, mostRows = 14, 5, 14, 4
 	style := textStyle(9.5, ink)
 	style.YAlign = draw.YCenter
-	room := (page.Size().X-vg.Inch)/vg.Length(min(len(f.Traces), most)) - swatch - 3*gap
-	at := vg.Point{X: page.Min.X, Y: page.Max.Y - 5}
+	at, rows := vg.Point{X: page.Min.X, Y: page.Max.Y - 5}, 1
 	for i, trace := range f.Traces {
-		if i == most {
-			page.FillText(style, at, fmt.Sprintf("and %d more", len(f.Traces)-most))
-			break
+		name := fit(trace.Name, style, page.Size().X/2-vg.Inch/2)
+		switch end := at.X + swatch + gap + style.Width(name); {
+		case rows == mostRows && end > page.Max.X-0.8*vg.Inch:
+			page.FillText(style, at, fmt.Sprintf("and %d more", len(f.Traces)-i))
+			return draw.Crop(page, 0, 0, 0, -rowHeight*mostRows)
+		case end > page.Max.X:
+			at, rows = vg.Point{X: page.Min.X, Y: at.Y - rowHeight}, rows+1
 		}
 		page.StrokeLine2(draw.LineStyle{Color: traceColour(i), Width: 2}, at.X, at.Y, at.X+swatch, at.Y)
 		at.X += swatch + gap
-		name := fit(trace.Name, style, room)
 		page.FillText(style, at, name)
 		at.X += style.Width(name) + 2*gap
 	}
-	return draw.Crop(page, 0, 0, 0, -14)
+	return draw.Crop(page, 0, 0, 0, -rowHeight*vg.Length(rows))
 }
 
 // lines is the plot.Plotter of a figure's grid, traces and marks.

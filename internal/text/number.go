@@ -51,18 +51,27 @@ func SI(v float64, digits int, unit string) string {
 // Seconds returns a span of time in the unit that suits it: "4 ms", "24 h",
 // "11 years".
 func Seconds(s float64, digits int) string {
+	if seconds, unit := TimeUnit(s); seconds > 1 {
+		return Number(s/seconds, digits) + " " + unit
+	}
+	return SI(s, digits, "s")
+}
+
+// TimeUnit returns the length and name of the unit, from seconds to years, that
+// suits a span of time.
+func TimeUnit(s float64) (seconds float64, name string) {
 	const minute, hour, day, year = 60, 3600, 86400, 365.25 * 86400
 	switch size := math.Abs(s); {
 	case size >= 2*year:
-		return Number(s/year, digits) + " years"
+		return year, "years"
 	case size >= 2*day:
-		return Number(s/day, digits) + " days"
+		return day, "days"
 	case size >= 2*hour:
-		return Number(s/hour, digits) + " h"
+		return hour, "h"
 	case size >= 2*minute:
-		return Number(s/minute, digits) + " min"
+		return minute, "min"
 	}
-	return SI(s, digits, "s")
+	return 1, "s"
 }
 
 // Duration returns a measured time to three digits: "12.3 µs".

@@ -9,6 +9,15 @@ import (
 
 func linear(r signal.Range) scale.Axis { return scale.Axis{Min: r.From, Max: r.To} }
 
+// timeAxis counts in the unit that suits the end of the record.
+func timeAxis(run signal.Run) figure.Axis {
+	if run.Info.Rate == 0 {
+		return figure.Axis{Axis: linear(run.Time), Label: withUnit("Time", run.TimeUnit()), SI: true}
+	}
+	seconds, unit := text.TimeUnit(run.Time.To / 5)
+	return figure.Axis{Axis: scale.Axis{Min: run.Time.From / seconds, Max: run.Time.To / seconds}, Label: withUnit("Time", unit), SI: run.Time.To < 0.1}
+}
+
 func frequencyAxis(run signal.Run, frequencies scale.Axis) figure.Axis {
 	axis := figure.Axis{Axis: frequencies, Label: withUnit("Frequency", run.FrequencyUnit()), SI: run.Info.Rate != 0}
 	if run.Info.Centre != 0 {

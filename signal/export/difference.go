@@ -42,6 +42,9 @@ func (d Difference) table() table {
 
 func (d Difference) figure(view signal.View) figure.Figure {
 	f := figure.Figure{Title: d.Name, Caption: label.Settings(d.Run), X: frequencyAxis(d.Run, d.Axis(view))}
+	if len(d.Curves) == 1 { // It has no legend.
+		f.Caption = d.Curves[0].Name + label.Separator + f.Caption
+	}
 	series := [][]float64{{-1, 1}} // Equal spectra should look flat.
 	for _, curve := range d.Curves {
 		series = append(series, curve.Values)

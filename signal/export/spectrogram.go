@@ -45,7 +45,7 @@ func spectrogramTable(s *signal.Spectrogram) table {
 	}
 	for row := range s.Rows {
 		t = append(t, column{
-			name: s.LevelUnit(0) + " at " + text.Number(s.Hz(float64(row)+0.5), 9) + " " + s.FrequencyUnit(), rows: rows,
+			name: sharedUnit(s) + " at " + text.Number(s.Hz(float64(row)+0.5), 9) + " " + s.FrequencyUnit(), rows: rows,
 			number: func(i int) float64 {
 				return math.Round(100*float64(s.Channels[i/s.Columns].DB[row*s.Columns+i%s.Columns])) / 100
 			},
@@ -54,15 +54,25 @@ func spectrogramTable(s *signal.Spectrogram) table {
 	return t
 }
 
+// sharedUnit returns the unit of every channel's levels, or plain dB if they differ.
+func sharedUnit(s *signal.Spectrogram) string {
+	for c := range s.Channels {
+		if s.DBUnit(c) != s.DBUnit(0) {
+			return "dB"
+		}
+	}
+	return s.DBUnit(0)
+}
+
 func spectrogramFigure(s *signal.Spectrogram) figure.Figure {
 	picture := s.Loudest()
 	f := figure.Figure{
 		Title: s.Info.Name, Caption: label.Settings(s.Run),
-		X: figure.Axis{Axis: linear(s.Time), Label: withUnit("Time", s.TimeUnit())},
+		X: timeAxis(s.Run),
 		Y: frequencyAxis(s.Run, label.FrequencyScale(s)),
 		Heat: &figure.Heat{
 			Columns: s.Columns, Rows: s.Rows, Values: picture.DB,
-			Level: figure.Axis{Axis: scale.Axis{Min: picture.Floor, Max: picture.Top}, Label: withUnit("Amplitude", s.LevelUnit(0))},
+			Level: figure.Axis{Axis: scale.Axis{Min: picture.Floor, Max: picture.Top}, Label: withUnit(label.Scale(s.Scale), sharedUnit(s))},
 		},
 	}
 	if len(s.Channels) > 1 {
@@ -114,7 +124,7 @@ func newSpectrogramJSON(s *signal.Spectrogram, withData bool) spectrogramJSON {
 		object.Hz = append(object.Hz, s.Hz(float64(row)+0.5))
 	}
 	for c, picture := range s.Channels {
-		object.Channels = append(object.Channels, pictureJSON{picture.Name, s.LevelUnit(c), slices.Collect(slices.Chunk(picture.DB, s.Columns))})
+		object.Channels = append(object.Channels, pictureJSON{picture.Name, s.DBUnit(c), slices.Collect(slices.Chunk(picture.DB, s.Columns))})
 	}
 	return object
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -17,10 +18,20 @@ func Spectra(view signal.View, spectra ...*signal.Spectrum) Result {
 	return Result{
 		table:  func() table { return spectraTable(spectra) },
 		figure: func() figure.Figure { return spectraFigure(view, spectra) },
+		npy: func(w io.Writer) error {
+			if slices.ContainsFunc(spectra, func(s *signal.Spectrum) bool { return !sameBins(s, spectra[0]) }) {
+				return errors.New("the sources have different bins, so they fill no one matrix: export them apart, or as CSV")
+			}
+			return spectraTable(spectra).writeNPY(w)
+		},
 		json: func(w io.Writer, withData bool) error {
 			return writeEach(w, spectra, func(s *signal.Spectrum) Object { return newSpectrumJSON(s, withData) })
 		},
 	}
+}
+
+func sameBins(a, b *signal.Spectrum) bool {
+	return a.Step == b.Step && a.FirstBin == b.FirstBin && a.Bins() == b.Bins()
 }
 
 // spectraTable gives a spectrum a frequency column of its own unless it has the
@@ -28,7 +39,7 @@ func Spectra(view signal.View, spectra ...*signal.Spectrum) Result {
 func spectraTable(spectra []*signal.Spectrum) table {
 	var t table
 	for i, s := range spectra {
-		if last := spectra[max(i-1, 0)]; i == 0 || s.Step != last.Step || s.FirstBin != last.FirstBin || s.Bins() != last.Bins() {
+		if i == 0 || !sameBins(s, spectra[i-1]) {
 			t = append(t, column{name: withUnit("frequency", s.FrequencyUnit()), rows: s.Bins(), number: s.Hz})
 		}
 		for c, trace := range s.Channels {
@@ -42,10 +53,17 @@ func spectraFigure(view signal.View, spectra []*signal.Spectrum) figure.Figure {
 	first := spectra[0]
 	x, y := view.Axes(spectra...)
 	var names, captions []string
+	run, mixed := first.Run, false // mixed: the channels have different units
 	for _, s := range spectra {
 		names, captions = append(names, s.Info.Name), append(captions, label.Settings(s.Run))
+		for c := range s.Channels {
+			mixed = mixed || s.AmplitudeUnit(c) != first.AmplitudeUnit(0)
+		}
+		if s.Info.Centre != run.Info.Centre {
+			run.Info.Centre = 0 // No one centre can label the axis.
+		}
 	}
-	f := figure.Figure{Title: strings.Join(names, ", "), Caption: strings.Join(slices.Compact(captions), ";  "), X: frequencyAxis(first.Run, linear(x))}
+	f := figure.Figure{Title: strings.Join(names, ", "), Caption: strings.Join(slices.Compact(captions), ";  "), X: frequencyAxis(run, linear(x))}
 	if view.LogFrequency && x.From > 0 {
 		f.X.Kind = scale.Log
 	}
@@ -56,7 +74,11 @@ func spectraFigure(view signal.View, spectra []*signal.Spectrum) figure.Figure {
 			for k, v := range levels {
 				levels[k] = view.Level(s, v)
 			}
-			f.Traces = append(f.Traces, figure.Trace{Name: label.Trace(s.Info, c, len(spectra) > 1), X: s.Hz, Y: levels})
+			name := label.Trace(s.Info, c, len(spectra) > 1)
+			if mixed {
+				name = withUnit(name, s.AmplitudeUnit(c))
+			}
+			f.Traces = append(f.Traces, figure.Trace{Name: name, X: s.Hz, Y: levels})
 			for _, peak := range trace.Peaks {
 				f.Marks = append(f.Marks, figure.Mark{X: peak.Hz, Y: view.Level(s, peak.Value), Label: label.Peak(s.Info, peak)})
 			}

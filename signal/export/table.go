@@ -2,7 +2,6 @@ package export
 
 import (
 	"encoding/csv"
-	"errors"
 	"io"
 	"math"
 	"slices"
@@ -72,15 +71,12 @@ func (t table) writeCSV(w io.Writer) error {
 	return out.Error()
 }
 
-// writeNPY writes the columns of numbers as one float64 matrix.
+// writeNPY writes the columns of numbers as one float64 matrix. They must be of one length.
 func (t table) writeNPY(w io.Writer) error {
 	t = slices.DeleteFunc(t, func(c column) bool { return c.word != nil })
 	rows := t.rows()
 	values := make([]float64, rows*len(t))
 	for i, c := range t {
-		if c.rows != rows {
-			return errors.New("the sources have different numbers of bins, so they fill no matrix: export them apart, or as CSV")
-		}
 		for row := range rows {
 			values[row*len(t)+i] = c.number(row)
 		}
