@@ -50,4 +50,6 @@ func Open(ctx context.Context, name string, options file.Options) (*file.Source,
 // prefixed holds the files under their names with Prefix.
 type prefixed struct{}
 
-func (prefixed) Open(name string) (fs.File, error) { return files.Open(strings.TrimPrefix(name, Prefix)) }
+func (prefixed) Open(name string) (fs.File, error) {
+	return files.Open(strings.TrimPrefix(name, Prefix))
+}

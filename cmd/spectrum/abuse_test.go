@@ -46,13 +46,12 @@ func (p *process) check(t *testing.T, statuses ...int) {
 	}
 }
 
-func (p *process) run(t *testing.T, statuses ...int) *process {
+func (p *process) run(t *testing.T, statuses ...int) {
 	t.Helper()
 	if err := p.Run(); p.ProcessState == nil {
 		t.Fatal(err)
 	}
 	p.check(t, statuses...)
-	return p
 }
 
 func must(t *testing.T, err error) {

@@ -17,7 +17,7 @@ var (
 	helperTools  = regexp.MustCompile(`\b(parallel|jq|ffmpeg)\b`)
 )
 
-// runLines runs, in order and in one empty folder, the lines that call spectrum.
+// runLines runs, in order and in one empty folder, the lines that call spectrum or make its input.
 func runLines(t *testing.T, lines string) {
 	t.Helper()
 	if _, err := exec.LookPath("bash"); err != nil {
