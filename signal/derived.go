@@ -105,7 +105,7 @@ func (r *derivedReader) Close() (err error) {
 }
 
 // resized returns a slice of n values, in the memory of s if they fit.
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func resized[T raw.Number](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // unpacked returns the format of the values that f stands for.
 func (f Format) unpacked() Format {

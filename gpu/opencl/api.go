@@ -112,7 +112,7 @@ func (s status) err(doing string) error {
 }
 
 // property returns a fixed-size property of a device, or zero if it has none.
-func property[T any](id, name uintptr) T {
+func property[T uint32 | uint64 | int | int64 | [16]int | [1024]byte](id, name uintptr) T {
 	var value T
 	cl.GetDeviceInfo.Call(id, name, unsafe.Sizeof(value), uintptr(unsafe.Pointer(&value)), 0)
 	return value
