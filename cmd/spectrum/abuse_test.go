@@ -235,3 +235,34 @@ func TestAJobTooLargeForTheMemoryIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAClosedPipeDoesNotCostTheExport(t *testing.T) {
+	dir := t.TempDir()
+	r, w, err := os.Pipe()
+	must(t, errors.Join(err, r.Close()))
+	defer w.Close()
+	p := command(t, dir, "measure", "demo", "gen:sine", "-o", "out.csv")
+	p.Stdout = w
+	p.run(t, exitOK)
+	if content, err := os.ReadFile(filepath.Join(dir, "out.csv")); !bytes.Contains(content, []byte("gen:sine")) {
+		t.Errorf("the export holds %q: %v", content, err)
+	}
+}
+
+func TestASecondInterruptAbortsTheExportOfAStream(t *testing.T) {
+	dir := t.TempDir()
+	must(t, syscall.Mkfifo(filepath.Join(dir, "unread.csv"), 0o600))
+	p := command(t, dir, "analyze", "-", "--format", "s8", "--size", "256", "-o", "unread.csv")
+	pipe, err := p.StdinPipe()
+	must(t, err)
+	must(t, p.Start())
+	_, err = pipe.Write(make([]byte, 16<<20))
+	must(t, err)
+	go func() {
+		for p.Process.Signal(os.Interrupt) == nil {
+			time.Sleep(150 * time.Millisecond)
+		}
+	}()
+	_ = p.Wait()
+	p.check(t, exitInterrupted)
+}

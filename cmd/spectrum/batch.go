@@ -26,7 +26,9 @@ type taskFunc func(context.Context, task) (show func() error, err error)
 // each runs work on each source in turn. A source that fails is reported, and
 // the rest still run.
 func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
-	if a.output != "" {
+	exporting := a.output != "" && a.output != "-"
+	if exporting {
+		a.console.outliveReader() // The file is wanted even if head, or Ctrl-C, closes the pipe.
 		if err := export.CheckTarget(a.output, statAll(sources)...); err != nil {
 			return err
 		}
@@ -44,7 +46,7 @@ func (a *app) each(ctx context.Context, sources []string, work taskFunc) error {
 			}
 			err = show()
 		}
-		if broken := a.console.flush(); broken != nil {
+		if broken := a.console.flush(); broken != nil && !exporting {
 			return broken
 		}
 		if ctx.Err() != nil {

@@ -2,11 +2,15 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/signal"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/charmbracelet/colorprofile"
 	"golang.org/x/term"
@@ -42,6 +46,23 @@ func lightBackground() bool {
 	colours := os.Getenv("COLORFGBG")
 	background, err := strconv.Atoi(colours[strings.LastIndex(colours, ";")+1:])
 	return err == nil && slices.Contains([]int{7, 15}, background)
+}
+
+// outliveReader makes a closed pipe swallow output instead of ending the process.
+// Call it before anything is printed.
+func (c *console) outliveReader() {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	c.Reset(forgiving{os.Stdout})
+}
+
+type forgiving struct{ io.Writer }
+
+func (w forgiving) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if errors.Is(err, syscall.EPIPE) {
+		return len(p), nil
+	}
+	return n, err
 }
 
 func (c *console) flush() error {

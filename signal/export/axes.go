@@ -15,7 +15,12 @@ func timeAxis(run signal.Run) figure.Axis {
 		return figure.Axis{Axis: linear(run.Time), Label: withUnit("Time", run.TimeUnit()), SI: true}
 	}
 	seconds, unit := text.TimeUnit(run.Time.To / 5)
-	return figure.Axis{Axis: scale.Axis{Min: run.Time.From / seconds, Max: run.Time.To / seconds}, Label: withUnit("Time", unit), SI: run.Time.To < 0.1}
+	for _, smaller := range []string{"ms", "µs", "ns"} {
+		if run.Time.To < seconds {
+			seconds, unit = seconds/1000, smaller
+		}
+	}
+	return figure.Axis{Axis: scale.Axis{Min: run.Time.From / seconds, Max: run.Time.To / seconds}, Label: withUnit("Time", unit)}
 }
 
 func frequencyAxis(run signal.Run, frequencies scale.Axis) figure.Axis {
