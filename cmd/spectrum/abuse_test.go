@@ -134,8 +134,8 @@ func TestInterruptingAStreamGivesItsSpectrumSoFar(t *testing.T) {
 	must(t, p.Process.Signal(os.Interrupt))
 	_ = p.Wait()
 	p.check(t, exitOK)
-	if !strings.Contains(p.stdout.String(), `"peaks":[{"bin":64,`) {
-		t.Errorf("no peak at a quarter of the rate in %s", &p.stdout)
+	if !strings.Contains(p.stdout.String(), `"peaks":[{"bin":64,`) || !strings.Contains(p.stdout.String(), cutShort) {
+		t.Errorf("no warning, or no peak at a quarter of the rate, in %s", &p.stdout)
 	}
 }
 
@@ -217,7 +217,7 @@ func TestInterruptingAStreamKeepsTheRecording(t *testing.T) {
 		_ = p.Wait()
 		p.check(t, exitOK)
 		var result struct{ Samples int }
-		if err := json.Unmarshal(p.stdout.Bytes(), &result); err != nil || result.Samples <= 0 {
+		if err := json.Unmarshal(p.stdout.Bytes(), &result); err != nil || result.Samples <= 0 || !strings.Contains(p.stdout.String(), cutShort) {
 			t.Errorf("%s kept %d samples: %v", line, result.Samples, err)
 		}
 	}

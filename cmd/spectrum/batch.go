@@ -121,6 +121,7 @@ func settle(run *signal.Run, err error) error {
 		run.Warnings = append(slices.Clip(run.Warnings), run.Timing.Notice)
 	}
 	if errors.Is(err, context.Canceled) && run.Info.Stream {
+		run.Warnings = append(slices.Clip(run.Warnings), cutShort)
 		return nil
 	}
 	return err

@@ -13,7 +13,7 @@ import (
 
 var (
 	shellBlock   = regexp.MustCompile("(?s)```sh\n(.*?)```")
-	runsSpectrum = regexp.MustCompile(`(^|\| |parallel .*)spectrum( |$)`)
+	runsSpectrum = regexp.MustCompile(`^printf |(^|\| |parallel .*)spectrum( |$)`)
 	helperTools  = regexp.MustCompile(`\b(parallel|jq|ffmpeg)\b`)
 )
 

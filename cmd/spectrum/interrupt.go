@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	ossignal "os/signal"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -15,6 +16,8 @@ import (
 // grace is how long an aborted command may take to tidy up. One that is stuck,
 // as on a pipe that nobody reads, is then ended from outside.
 const grace = time.Second
+
+const cutShort = "the stream was interrupted, so this covers only what had come by then"
 
 // Interrupts turn Ctrl-C and its like into contexts. A signal aborts the command,
 // except that the first one during a stream only ends that stream: there is no
@@ -68,7 +71,7 @@ type recording struct {
 func (r *recording) Info() signal.Info {
 	info := r.Source.Info()
 	if info.Stream && r.stopped.Err() != nil && r.bytes > 0 {
-		info.Frames = r.bytes / int64(info.Format.FrameSize())
+		info.Frames, info.Warnings = r.bytes/int64(info.Format.FrameSize()), append(slices.Clip(info.Warnings), cutShort)
 	}
 	return info
 }
