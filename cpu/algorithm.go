@@ -35,11 +35,11 @@ func newAlgorithm[F kernel.Float](tools *toolkit[F], n int) algorithm {
 	}
 	padded := choosePadding(tools, 2*n-1)
 	// Each convolution is two transforms, and three products or two permutations.
-	bluesteinCost, raderCost := 2*padded.cost+float64(16*n)/float64(tools.lanes)+60, math.Inf(1)
+	bluesteinCost, raderCost := 2*padded.cost+float64(16*n)/float64(tools.lanes)+270, math.Inf(1)
 	var shorter recipe[F]
 	if len(factors) == 1 {
 		shorter = chooseRecipe(tools, n-1)
-		raderCost = 2*shorter.cost + permutationCost(n*2*sizeOf[F]())*float64(n) + 60
+		raderCost = 2*shorter.cost + permutationCost(n*2*sizeOf[F]())*float64(n) + 140
 	}
 	switch min(direct.cost, bluesteinCost, raderCost) {
 	case direct.cost:

@@ -141,22 +141,26 @@ type block struct {
 // possible run within the cache.
 type scheduler[F kernel.Float] struct {
 	column
-	tools  *toolkit[F]
 	passes []pass
 	kernel []kernel.Pass // by pass
 	inner  [][]int       // by pass: the offsets of its butterflies within a block
 }
 
-func newScheduler[F kernel.Float](tools *toolkit[F], c column) *scheduler[F] {
-	s := &scheduler[F]{column: c, tools: tools, inner: make([][]int, len(c.radices))}
-	for _, radix := range c.radices {
+func newScheduler[F kernel.Float](c column, kernels []kernel.Pass) *scheduler[F] {
+	return &scheduler[F]{column: c, kernel: kernels, inner: make([][]int, len(c.radices))}
+}
+
+// middlePasses returns the kernel that twiddles and transforms cells for each radix.
+func middlePasses[F kernel.Float](tools *toolkit[F], radices []int) []kernel.Pass {
+	kernels := make([]kernel.Pass, len(radices))
+	for p, radix := range radices {
 		if unrolled(radix) {
-			s.kernel = append(s.kernel, tools.fft.Middle[radix])
+			kernels[p] = tools.fft.Middle[radix]
 		} else {
-			s.kernel = append(s.kernel, primePass(tools, radix))
+			kernels[p] = primePass(tools, radix)
 		}
 	}
-	return s
+	return kernels
 }
 
 func (s *scheduler[F]) begin(p, butterflies int) *pass {

@@ -13,6 +13,7 @@ type toolkit[F kernel.Float] struct {
 	lanes    int
 	order    []int
 	fft      *kernel.FFT[F]
+	packed   *kernel.Packed[F]
 	spectrum *kernel.Spectrum[F]
 	samples  *kernel.Samples[F]
 	plain    *toolkit[F]
@@ -32,7 +33,8 @@ func toolkitOf[F kernel.Float](isa kernel.ISA) *toolkit[F] {
 	}
 	t := &toolkit[F]{
 		isa: isa, lanes: kernel.Lanes[F](isa), order: kernel.Order[F](isa),
-		fft: kernel.NewFFT[F](isa), spectrum: kernel.NewSpectrum[F](isa), samples: kernel.NewSamples[F](isa),
+		fft: kernel.NewFFT[F](isa), packed: kernel.NewPacked[F](isa),
+		spectrum: kernel.NewSpectrum[F](isa), samples: kernel.NewSamples[F](isa),
 	}
 	t.plain = t
 	if isa != kernel.Go {

@@ -97,7 +97,7 @@ func (m *matrix[F]) planColumns() {
 	s.planEdges(m.batch, pass{kernel: m.tools.fft.First[radix], dstStride: s.strides[0], srcStride: legBytes}, len(places),
 		func(p *pass, j, g, lane int) { p.add(g*s.size+places[j], (j*m.width+lane)*number, 0) })
 
-	inner := newScheduler(m.tools, s.column)
+	inner := newScheduler[F](s.column, middlePasses(m.tools, m.columns))
 	inner.ascend(1, len(m.columns)-1, []int{0})
 	s.inner = inner.passes
 
@@ -112,7 +112,7 @@ func (m *matrix[F]) planColumns() {
 
 func (m *matrix[F]) planRows() {
 	s, number, last := &m.across, m.numberBytes(), len(m.rows)-1
-	inner := newScheduler(m.tools, s.column)
+	inner := newScheduler[F](s.column, middlePasses(m.tools, m.rows))
 	inner.descend(0, []block{{}})
 	s.inner = inner.passes
 	if last > 0 {

@@ -11,7 +11,7 @@ const largestRadix = 173
 // A passCosts gives the cycles for each cell of one kind of pass, by radix, or 0
 // where there is no kernel. They were measured with AVX2 on Zen 3; other
 // processors rank the radices much alike.
-type passCosts [17]float64
+type passCosts [26]float64
 
 var (
 	firstCosts     = passCosts{1: 2.5, 3: 3, 4: 3.2, 5: 4, 6: 3.8, 7: 5.6, 8: 4.2, 10: 5.4, 16: 6.2}
@@ -19,6 +19,12 @@ var (
 	middleCosts    = passCosts{2: 3.2, 3: 3.8, 4: 3.9, 5: 4.9, 6: 4.7, 7: 6.4, 8: 4.9, 9: 8, 10: 6.1, 16: 6.7}
 	lastCosts      = passCosts{1: 2.5, 2: 3.5, 3: 4.3, 4: 4.4, 5: 5.6, 6: 5.4, 7: 7.4, 8: 5.8, 10: 7, 16: 7.9}
 	plainLastCosts = passCosts{1: 2.5, 4: 3.3, 8: 4.2, 16: 5.8}
+
+	packedTurnCosts  = passCosts{4: 2.2, 5: 4.2, 6: 3.4, 7: 4.3, 8: 3.5, 9: 5.4, 10: 4.2, 11: 5.8, 12: 3.6, 13: 6.6, 14: 4.8, 15: 4.6, 16: 4.9}
+	packedPlainCosts = passCosts{
+		3: 1.1, 4: 1.1, 5: 1.7, 6: 1.5, 7: 2.4, 8: 1.9, 9: 2.8, 10: 2.3, 11: 3.5, 12: 2.2, 13: 4.2, 14: 3.1, 15: 3.2, 16: 3.6, 20: 3.4, 25: 4.9,
+	}
+	packedMiddleCosts = passCosts{3: 3, 4: 3.2, 5: 3.9, 6: 3.8, 7: 4.7, 8: 4.4, 9: 5, 10: 4.6, 11: 6, 13: 6.8}
 )
 
 // More costs, in cycles.
@@ -31,7 +37,7 @@ func (c *passCosts) of(radix, lanes int) float64 {
 	switch {
 	case !unrolled(radix) && c == &middleCosts:
 		return 6 + 0.55*float64(radix)
-	case !unrolled(radix) || c[radix] == 0 || radix > 8 && lanes == 1: // Plain Go stops at 8.
+	case radix >= len(c) || c[radix] == 0 || radix > 8 && lanes == 1: // Plain Go stops at 8.
 		return math.Inf(1)
 	}
 	return c[radix]
@@ -59,7 +65,7 @@ type menu struct {
 	radix    []int // of one pass; the rest are those of the divisor that is left
 }
 
-func newMenu(factors []int, lanes int) *menu {
+func newMenu(factors []int, lanes int, middle *passCosts) *menu {
 	m := &menu{lanes: lanes, divisors: []int{1}}
 	radices, before := []int{16, 10, 9, 8, 6, 4}, 0
 	for i, p := range factors {
@@ -73,7 +79,7 @@ func newMenu(factors []int, lanes int) *menu {
 	slices.Sort(m.divisors)
 	m.cost, m.radix = make([]float64, len(m.divisors)), make([]int, len(m.divisors))
 	for i, d := range m.divisors[1:] {
-		m.radix[i+1], m.cost[i+1] = m.cheapest(d, &middleCosts, radices)
+		m.radix[i+1], m.cost[i+1] = m.cheapest(d, middle, radices)
 	}
 	return m
 }
@@ -125,4 +131,13 @@ func (m *menu) stripRows(width int) (radices []int, cost float64) {
 		}
 	}
 	return radices, cost
+}
+
+// packedRows is stripRows for packed cells, on a menu of their passes.
+func (m *menu) packedRows(width int) (radices []int, cost float64) {
+	first, cost := m.cheapest(width, &packedPlainCosts, m.divisors)
+	if math.IsInf(cost, 1) {
+		return nil, cost
+	}
+	return append([]int{first}, m.radices(width/first)...), cost
 }

@@ -15,7 +15,7 @@ import (
 // testLengths has every short length, and longer ones of each kind of plan: strips
 // and matrices, ragged and padded, with the general pass, by Rader and by Bluestein.
 func testLengths() []int {
-	lengths, every := []int{128, 243, 256, 257, 512, 625, 1000, 1001, 1009, 1024, 2039, 2431, 4096, 173 * 16, 179 * 4}, 70
+	lengths, every := []int{128, 136, 243, 256, 257, 512, 625, 1000, 1001, 1009, 1024, 2039, 2431, 4096, 173 * 16, 179 * 4}, 70
 	if !testing.Short() {
 		every = 330
 		lengths = append(lengths, 2048, 8192, 10007, 16807, 173*173, 1<<15, 44100, 48000, 65537, 1<<17, 3<<17, 3*3*3*5*7*11*13)
@@ -111,6 +111,26 @@ func testEveryPass[F Float](t *testing.T, isa kernel.ISA) {
 				add(turn != nil && fft.PlainLast[r] != nil, form, []int{height}, []int{r})
 			}
 		}
+	}
+	packed := func(exists bool, form form, height int, rows ...int) {
+		if exists {
+			recipes = append(recipes, recipe[F]{tools: tools, columns: []int{height}, rows: rows, form: form})
+		}
+	}
+	for height, turn := range tools.packed.Turn {
+		packed(turn != nil, packedStripForm, height, 3, 3)
+	}
+	for r, plain := range tools.packed.Plain {
+		packed(plain != nil, packedStripForm, 10, r, 3)
+	}
+	for r, middle := range tools.packed.Middle {
+		packed(middle != nil, packedStripForm, 8, 3, r)
+	}
+	for width, whole := range tools.packed.Whole {
+		packed(whole != nil, wholeForm, tools.lanes/2, width)
+	}
+	for n, single := range tools.packed.Single {
+		packed(single != nil, wholeForm, 1, n)
 	}
 	for vectors, dense := range tools.fft.Dense {
 		add(dense != nil, denseForm, []int{vectors * tools.lanes / 2}, nil)

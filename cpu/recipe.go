@@ -14,7 +14,9 @@ type form int
 const (
 	matrixForm form = iota
 	stripForm
-	halfStripForm // a strip that takes lanes/2 columns at a time
+	halfStripForm   // a strip that takes lanes/2 columns at a time
+	packedStripForm // one whose cells, too, hold lanes/2 numbers
+	wholeForm       // one unrolled kernel
 	denseForm
 )
 
@@ -35,13 +37,24 @@ func (r recipe[F]) columnLanes() int {
 	if r.form == halfStripForm {
 		return r.tools.lanes / 2
 	}
+	return r.rowLanes()
+}
+
+// rowLanes returns how many rows the later passes take at once.
+func (r recipe[F]) rowLanes() int {
+	if r.form == packedStripForm {
+		return r.tools.lanes / 2
+	}
 	return r.tools.lanes
 }
 
 // stripKernels returns a strip's first pass, by height.
 func (r recipe[F]) stripKernels() []kernel.TurnPass {
-	if r.form == halfStripForm {
+	switch r.form {
+	case halfStripForm:
 		return r.tools.fft.HalfTurn[:]
+	case packedStripForm:
+		return r.tools.packed.Turn[:]
 	}
 	return r.tools.fft.FirstTurn[:]
 }
@@ -51,6 +64,8 @@ func (r recipe[F]) build() algorithm {
 	switch r.form {
 	case denseForm:
 		return newDense(r.tools, r.length())
+	case wholeForm:
+		return newWhole(r.tools, r.columns[0], r.rows[0])
 	case matrixForm:
 		a = newMatrix(r)
 	default:
@@ -81,6 +96,9 @@ func (a narrow[F]) newRunner(threads int) runner {
 // as the signal does, and which runs on one thread.
 const stripBytes = 1 << 20
 
+// packedBytes is the longest signal for a packed strip.
+const packedBytes = 512 << 10
+
 // chooseRecipe estimates the cost of each way to split n, and returns the least.
 // The cost is infinite if n has a factor that no pass takes.
 func chooseRecipe[F kernel.Float](tools *toolkit[F], n int) recipe[F] {
@@ -90,7 +108,7 @@ func chooseRecipe[F kernel.Float](tools *toolkit[F], n int) recipe[F] {
 	}
 	// A short length may fill narrower vectors better.
 	for t := tools; t != nil && (t == tools || n < 16*tools.lanes*t.lanes); t = t.narrower() {
-		m := newMenu(factors, t.lanes)
+		m := newMenu(factors, t.lanes, &middleCosts)
 		for _, height := range m.divisors {
 			if height >= t.lanes {
 				best.considerMatrix(t, m, height, n/height)
@@ -102,6 +120,8 @@ func chooseRecipe[F kernel.Float](tools *toolkit[F], n int) recipe[F] {
 				best.considerStrip(recipe[F]{form: halfStripForm, tools: t}, m, height, n/height)
 			}
 		}
+		best.considerPacked(t, factors)
+		best.considerWhole(t, n)
 		best.considerDense(t, n)
 	}
 	return best
@@ -177,6 +197,46 @@ func (r *recipe[F]) considerStrip(strip recipe[F], m *menu, height, width int) {
 	if strip.cost < r.cost {
 		strip.columns, strip.rows = []int{height}, rows
 		*r = strip
+	}
+}
+
+// considerPacked replaces r if a packed strip of any height is cheaper.
+func (r *recipe[F]) considerPacked(t *toolkit[F], factors []int) {
+	n, lanes, weight := product(factors), t.lanes/2, cycleWeight(t.isa)
+	if t.packed.Turn[8] == nil || n*2*sizeOf[F]() > packedBytes {
+		return
+	}
+	m := newMenu(factors, t.lanes, &packedMiddleCosts)
+	if n*2*sizeOf[F]() > likeOutputBytes {
+		weight *= 0.87 // Its shuffles fill the waits for the second-level cache.
+	}
+	for height, turn := range t.packed.Turn {
+		if turn == nil || n%height != 0 || n/height < lanes {
+			continue
+		}
+		width := n / height
+		rows, rowCost := m.packedRows(width)
+		cost := packedTurnCosts[height]*float64(height*ceilDiv(width, lanes)) + rowCost*float64(width*ceilDiv(height, lanes))
+		cost = cost*weight + callCost*float64(1+len(rows))
+		if height%lanes != 0 {
+			cost += callCost // to claim a buffer
+		}
+		if cost < r.cost {
+			*r = recipe[F]{form: packedStripForm, tools: t, columns: []int{height}, rows: rows, cost: cost}
+		}
+	}
+}
+
+// considerWhole replaces r if one kernel does the whole transform, and is cheaper.
+func (r *recipe[F]) considerWhole(t *toolkit[F], n int) {
+	width, cost := 2*n/t.lanes, math.Inf(1)
+	if n < len(t.packed.Single) && t.packed.Single[n] != nil {
+		width, cost = n, 0.6*float64(n)*math.Log2(float64(n))
+	} else if 2*n%t.lanes == 0 && width < len(t.packed.Whole) && t.packed.Whole[width] != nil {
+		cost = 0.9*float64(width)*math.Log2(float64(n))*cycleWeight(t.isa) + callCost
+	}
+	if cost < r.cost {
+		*r = recipe[F]{form: wholeForm, tools: t, columns: []int{n / width}, rows: []int{width}, cost: cost}
 	}
 }
 

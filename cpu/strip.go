@@ -10,8 +10,9 @@ import (
 // and transposes them. That saves a pass, at the price of a twiddle for every
 // number, which suits lengths that stay in the cache.
 //
-// The work buffer is one [column], whose elements are the height/lanes cells that
-// come from one column of the input.
+// The work buffer is one [column], whose elements are the cells that come from one
+// column of the input. A packed strip can have any height: the last of those cells
+// then overlaps the one before, in the output but not in the work buffer.
 type strip[F kernel.Float] struct {
 	turnKernel                kernel.TurnPass
 	turn, last                pass
@@ -28,12 +29,13 @@ const likeOutputBytes = 16 << 10
 
 func newStrip[F kernel.Float](r recipe[F]) *strip[F] {
 	height, width, number := r.columns[0], product(r.rows), 2*sizeOf[F]()
-	s := &strip[F]{rowTwiddles: make([]F, 2*width), likeOutput: height*width*number <= likeOutputBytes}
-	c, w := newColumn(r.rows, 1, height*number, false), newRoots(height*width)
+	padded := ceilDiv(height, r.rowLanes()) * r.rowLanes()
+	s := &strip[F]{rowTwiddles: make([]F, 2*width), likeOutput: padded == height && height*width*number <= likeOutputBytes}
+	c, w := newColumn(r.rows, 1, padded*number, false), newRoots(height*width)
 	if s.likeOutput {
 		c = newColumn(r.rows, unpadded, height*number, true)
 	}
-	s.workBytes = c.size + height*number // with a place for columns that do not exist
+	s.workBytes = c.size + padded*number // with a place for columns that do not exist
 	fillTwiddles(s.rowTwiddles, c, &w, height, 0)
 	s.planTurn(r, c, &w)
 	s.planRows(r, c)
@@ -47,15 +49,18 @@ func (s *strip[F]) planTurn(r recipe[F], c column, w *roots) {
 		places = append(places, c.size)
 	}
 	cells := height - 1 // of twiddles, for each group of columns
-	if r.form == stripForm {
+	switch r.form {
+	case stripForm:
 		s.turnTwiddles = turnTwiddles(r.tools, w, starts, height)
-	} else {
+	case packedStripForm:
+		s.turnTwiddles = packedTurnTwiddles[F](r.rowLanes(), w, starts, height)
+	default:
 		s.turnTwiddles, cells = halfTurnTwiddles(r.tools, w, starts, height), height/2
 	}
 	s.turnKernel, s.turn.srcStride = r.stripKernels()[height], width*number
 	s.turn.steps, s.places = make([]kernel.Step, 0, len(starts)), make([]int32, 0, len(starts)*r.columnLanes())
 	for g, start := range starts {
-		s.turn.add(0, start*number, g*cells*r.tools.lanes*number)
+		s.turn.add(0, start*number, g*cells*r.rowLanes()*number)
 		for _, place := range places[start:][:r.columnLanes()] {
 			s.places = append(s.places, int32(place/kernel.StepUnit))
 		}
@@ -63,11 +68,8 @@ func (s *strip[F]) planTurn(r recipe[F], c column, w *roots) {
 }
 
 func (s *strip[F]) planRows(r recipe[F], c column) {
-	tools, height, width, number := r.tools, r.columns[0], product(r.rows), 2*sizeOf[F]()
-	inner, last := newScheduler(tools, c), len(r.rows)-1
-	if radix := r.rows[0]; unrolled(radix) && tools.fft.Plain[radix] != nil {
-		inner.kernel[0] = tools.fft.Plain[radix]
-	}
+	height, width, number, last := r.columns[0], product(r.rows), 2*sizeOf[F](), len(r.rows)-1
+	inner := newScheduler[F](c, rowKernels(r))
 	if s.likeOutput {
 		inner.ascend(0, last-1, c.parts(last, []int{0}))
 	} else {
@@ -76,20 +78,55 @@ func (s *strip[F]) planRows(r recipe[F], c column) {
 	s.inner = inner.passes
 
 	radix := r.rows[last]
-	s.last = pass{kernel: tools.fft.Last[radix], dstStride: width / radix * height * number, srcStride: c.strides[last]}
-	if tools.fft.PlainLast[radix] != nil && (radix == 1 || last == 0) {
-		s.last.kernel = tools.fft.PlainLast[radix]
-	}
+	s.last = pass{kernel: inner.kernel[last], dstStride: width / radix * height * number, srcStride: c.strides[last]}
 	s.last.steps = make([]kernel.Step, 0, width/radix)
 	twiddles := twiddleOffset[F](c, last, 0)
 	for k, place := range c.outputs(last) {
 		s.last.add(k*height*number, place, twiddles+k*(radix-1)*number)
 	}
 
-	s.last.widen(height/tools.lanes, tools.lanes*number)
+	cells, cellBytes := ceilDiv(height, r.rowLanes()), r.rowLanes()*number
+	s.last.widen(cells, cellBytes, height*number)
 	for i := range s.inner {
-		s.inner[i].widen(height/tools.lanes, tools.lanes*number)
+		s.inner[i].widen(cells, cellBytes, cells*cellBytes)
 	}
+}
+
+// rowKernels returns the kernel for each pass of a strip's rows. The first pass's
+// twiddles are all 1, so it does without them if a kernel can.
+func rowKernels[F kernel.Float](r recipe[F]) []kernel.Pass {
+	fft, first, last := r.tools.fft, r.rows[0], len(r.rows)-1
+	if r.form == packedStripForm {
+		kernels := []kernel.Pass{r.tools.packed.Plain[first]}
+		for _, radix := range r.rows[1:] {
+			kernels = append(kernels, r.tools.packed.Middle[radix])
+		}
+		return kernels
+	}
+	kernels, plain := append(middlePasses(r.tools, r.rows[:last]), fft.Last[r.rows[last]]), &fft.Plain
+	if last == 0 {
+		plain = &fft.PlainLast
+	} else if r.rows[last] == 1 {
+		kernels[last] = fft.PlainLast[1]
+	}
+	if unrolled(first) && plain[first] != nil {
+		kernels[0] = plain[first]
+	}
+	return kernels
+}
+
+// packedTurnTwiddles is [turnTwiddles] in packed cells.
+func packedTurnTwiddles[F kernel.Float](lanes int, w *roots, starts []int, height int) []F {
+	table, i := aligned[F](2*lanes*len(starts)*(height-1)), 0
+	for _, start := range starts {
+		for row := 1; row < height; row++ {
+			for lane := range lanes {
+				put(table, i, w.at(row*(start+lane)))
+				i++
+			}
+		}
+	}
+	return table
 }
 
 // halfTurnTwiddles returns, for each group of lanes/2 columns, the twiddles of
@@ -107,17 +144,18 @@ func halfTurnTwiddles[F kernel.Float](tools *toolkit[F], w *roots, starts []int,
 	return table
 }
 
-// widen repeats each step for so many consecutive cells.
-func (p *pass) widen(cells, cellBytes int) {
+// widen repeats each step for so many consecutive cells, which it writes within dstBytes.
+func (p *pass) widen(cells, cellBytes, dstBytes int) {
 	if cells == 1 {
 		return
 	}
 	steps := make([]kernel.Step, 0, cells*len(p.steps))
 	for _, step := range p.steps {
-		for range cells {
-			steps = append(steps, step)
-			step.Dst += int32(cellBytes / kernel.StepUnit)
-			step.Src += int32(cellBytes / kernel.StepUnit)
+		for offset := 0; offset < cells*cellBytes; offset += cellBytes {
+			steps = append(steps, kernel.Step{
+				Dst: step.Dst + int32(min(offset, dstBytes-cellBytes)/kernel.StepUnit),
+				Src: step.Src + int32(offset/kernel.StepUnit), Twiddles: step.Twiddles,
+			})
 		}
 	}
 	p.steps = steps

@@ -7,8 +7,7 @@ import (
 )
 
 // A cell is a vector of complex numbers, with the two parts in separate registers.
-// If im is nil, re instead holds half as many numbers, packed as in memory. Only
-// sums work on those.
+// If im is nil, re instead holds half as many numbers, packed as in memory.
 type cell struct{ re, im *ir.Vec }
 
 // A term is an input of a butterfly: x, times w if that is set.
@@ -23,7 +22,11 @@ type arithmetic struct{ *ir.Kernel }
 func (k arithmetic) add(a, b cell) cell { return k.plus(a, 1, b) }
 func (k arithmetic) sub(a, b cell) cell { return k.plus(a, -1, b) }
 
+// mul returns a*w. If a is packed, w has each of its parts in both lanes of a pair.
 func (k arithmetic) mul(a, w cell) cell {
+	if a.im == nil {
+		return cell{re: k.Apply(opMulAddSub, 0, a.re, w.re, k.Mul(k.SwapPairs(a.re), w.im))}
+	}
 	re, im := k.Mul(a.re, w.re), k.Mul(a.re, w.im)
 	return cell{k.NegMulAdd(a.im, w.im, re), k.MulAdd(a.im, w.re, im)}
 }
@@ -84,7 +87,7 @@ func (k arithmetic) value(t term) cell {
 // which takes six instructions in all instead of eight. The others have more
 // ports than that longer chain can fill.
 func (k arithmetic) pair(a cell, b term) (sum, difference cell) {
-	if b.w == nil || k.ISA != ir.AVX512 {
+	if b.w == nil || a.im == nil || k.ISA != ir.AVX512 {
 		x := k.value(b)
 		return k.add(a, x), k.sub(a, x)
 	}
@@ -103,6 +106,12 @@ func (k arithmetic) dft(n int, in func(j int) term, out func(q int, x cell)) {
 		sum, difference := k.pair(a, in(1))
 		out(0, sum)
 		out(1, difference)
+	case n == 12 || n == 20:
+		k.splitDFT(n/4, 4, in, out)
+	case n > 9 && n%6 == 3:
+		k.splitDFT(n/3, 3, in, out)
+	case n == 25:
+		k.splitDFT(5, 5, in, out)
 	case n%2 == 1:
 		k.oddDFT(n, in, out)
 	case n%4 == 2:
@@ -126,6 +135,35 @@ func (k arithmetic) dft(n int, in func(j int) term, out func(q int, x cell)) {
 				out(q, k.plusI(even[q], sin, odd))
 				out(q+n/2, k.plusI(even[q], -sin, odd))
 			}
+		})
+	}
+}
+
+// splitDFT makes b transforms of a terms and then a of b. Either b divides a, or
+// they are coprime, in which case the prime-factor order needs no twiddles.
+func (k arithmetic) splitDFT(a, b int, in func(j int) term, out func(q int, x cell)) {
+	n, step, coprime := a*b, a, a%b != 0
+	if !coprime {
+		step = 1
+	}
+	parts := make([][]cell, b)
+	for i := range parts {
+		parts[i] = k.collect(a, func(j int) term { return in((j*b + i*step) % n) })
+	}
+	for first := range a {
+		k.dft(b, func(i int) term {
+			t := term{x: parts[i][first]}
+			if !coprime && i*first > 0 {
+				cos, sin := root(i*first, n)
+				t.w = &cell{k.Const(cos), k.Const(sin)}
+			}
+			return t
+		}, func(second int, x cell) {
+			q := first + a*second
+			for coprime && q%b != second {
+				q = (q + a) % n
+			}
+			out(q, x)
 		})
 	}
 }

@@ -103,9 +103,8 @@ func (p pass) eachStep(body func(dst, src func(leg int) ir.Addr, twiddles *ir.In
 	})
 }
 
-// legs returns a function that gives base + leg*stride for legs up to 15. One
-// address can add 1, 2, 4 or 8 times the stride or its triple, and the other legs
-// count from a second base.
+// legs returns a function that gives base + leg*stride. One address can add 1, 2, 4
+// or 8 times the stride or its triple, and the other legs count from a second base.
 func (p pass) legs(base, stride, triple *ir.Int) func(leg int) ir.Addr {
 	reach := func(from *ir.Int, legs int) (ir.Addr, bool) {
 		switch legs {
@@ -125,6 +124,9 @@ func (p pass) legs(base, stride, triple *ir.Int) func(leg int) ir.Addr {
 		}
 		if a, ok := reach(second, leg-secondLeg); ok {
 			return a
+		}
+		if leg > 15 {
+			return p.legs(p.Address(base.Index(triple, 4)), stride, triple)(leg - 12)
 		}
 		secondLeg = slices.IndexFunc([]int{0, 1, 2, 3}, func(from int) bool {
 			_, ok := reach(base, leg-from)

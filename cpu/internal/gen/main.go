@@ -16,6 +16,7 @@ import (
 func families() []ir.Family {
 	return []ir.Family{
 		fftFamily(),
+		packedFamily(),
 		spectrumFamily(),
 		samplesFamily(),
 		tensorFamily(),

@@ -240,6 +240,14 @@ func (k *Kernel) Prefetch(a Addr) {
 // Broadcast returns the float at a in every lane.
 func (k *Kernel) Broadcast(a Addr) *Vec { return k.value(instr{kind: broadcast, addr: a}) }
 
+// BroadcastPair returns the two float32 at a in every pair of lanes, on x86 only.
+func (k *Kernel) BroadcastPair(a Addr) *Vec { return k.value(instr{kind: broadcast, addr: a, imm: 1}) }
+
+// StorePair writes the first two float32 of v to a, on x86 only.
+func (k *Kernel) StorePair(a Addr, v *Vec) {
+	k.emit(instr{kind: store, addr: a, args: []*Vec{v}, imm: 2})
+}
+
 // Factors broadcasts the two floats at a, for use only as the second operand of
 // Mul, MulAdd and NegMulAdd. NEON then keeps both in one register.
 func (k *Kernel) Factors(a Addr) (first, second *Vec) {

@@ -12,6 +12,9 @@ var (
 	opHigh = &Op{X86: "VUNPCKHP[S|D] {b}, {a}, {d}", NEON: "VZIP2 V{b}.[S4|D2], V{a}.[S4|D2], V{d}.[S4|D2]"}
 	opSwap = &Op{X86: "VSHUFP[S $0xb1|D $0x55], {b}, {a}, {d}"}
 
+	opLowPair  = &Op{X86: "VUNPCKLPD {b}, {a}, {d}"}
+	opHighPair = &Op{X86: "VUNPCKHPD {b}, {a}, {d}"}
+
 	opEvenBlocks = &Op{X86: "VINSERTF128 $1, {b:x}, {a}, {d}", AVX512: "VSHUFF64X2 $0x88, {b}, {a}, {d}"}
 	opOddBlocks  = &Op{X86: "VPERM2F128 $0x31, {b}, {a}, {d}", AVX512: "VSHUFF64X2 $0xdd, {b}, {a}, {d}"}
 
@@ -67,18 +70,27 @@ func (k *Kernel) Alternating(even, odd float64) *Vec {
 
 // Transpose returns the columns of a square of Lanes rows.
 func (k *Kernel) Transpose(rows []*Vec) []*Vec {
-	if k.Lanes == 1 {
+	return k.transpose(rows, 16/k.Size, opEven, opOdd)
+}
+
+// TransposePairs returns the columns of a square of pairs of float32, on x86 only.
+func (k *Kernel) TransposePairs(rows []*Vec) []*Vec {
+	return k.transpose(rows, 2, opLowPair, opHighPair)
+}
+
+// transpose works within 128-bit blocks of so many items, and then moves whole blocks.
+func (k *Kernel) transpose(rows []*Vec, block int, even, odd *Op) []*Vec {
+	if len(rows) == 1 {
 		return rows
 	}
-	block := 16 / k.Size
 	var mixed []*Vec
-	for i := 0; i < k.Lanes; i += block {
-		mixed = append(mixed, k.deal(rows[i:i+block], opEven, opOdd)...)
+	for i := 0; i < len(rows); i += block {
+		mixed = append(mixed, k.deal(rows[i:i+block], even, odd)...)
 	}
-	columns := make([]*Vec, k.Lanes)
+	columns := make([]*Vec, len(rows))
 	for i := range block {
 		var same []*Vec
-		for j := i; j < k.Lanes; j += block {
+		for j := i; j < len(rows); j += block {
 			same = append(same, mixed[j])
 		}
 		for j, v := range k.deal(same, opEvenBlocks, opOddBlocks) {

@@ -75,12 +75,12 @@ func (x *x86) vector(p placed) {
 	case loadAs:
 		x.convert(Encoding(p.imm), p.addr, p.dst.reg)
 	case broadcast:
-		x.printf("VBROADCASTS[S|D] %s, %s", x.address(p.addr, 0), names[0])
+		x.printf("%s %s, %s", [...]string{"VBROADCASTS[S|D]", "VBROADCASTSD"}[p.imm], x.address(p.addr, 0), names[0])
 	case scalarParam:
 		places, _ := x.frame()
 		x.printf("VBROADCASTS[S|D] %s, %s", places[p.param], names[0])
 	case store:
-		x.printf("%s %s, %s", [...]string{"VMOVUPS", "VMOVNTPS"}[p.imm], names[1], x.address(p.addr, 0))
+		x.printf("%s, %s", expand([...]string{"VMOVUPS {a}", "VMOVNTPS {a}", "VMOVSD {a:x}"}[p.imm], 0, names...), x.address(p.addr, 0))
 	case prefetch:
 		x.printf("PREFETCHT0 %s", x.address(p.addr, 0))
 	case move:
