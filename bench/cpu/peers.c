@@ -44,6 +44,8 @@ int peer_fftw(peer *p, const char *path, const char *wisdom, int n, int wide, in
 }
 
 int peer_mkl(peer *p, const char *path, int n, int wide, int real) {
+	// At some lengths MKL calls log, from a library that it does not name.
+	dlopen("libm.so.6", RTLD_LAZY | RTLD_GLOBAL);
 	void *library = dlopen(path, RTLD_LAZY);
 	if (!library) return 0;
 	long (*create)(void **, int, long) = dlsym(library, wide ? "DftiCreateDescriptor_d_1d" : "DftiCreateDescriptor_s_1d");
