@@ -40,12 +40,34 @@ func newBluestein[F kernel.Float](tools *toolkit[F], n int, shape recipe[F]) *bl
 
 func (b *bluestein[F]) newRunner(threads int) runner {
 	transform, x, n := b.inner.newRunner(threads), aligned[F](len(b.filter)), len(b.chirp)/2
+	var user []F // the signal, and later its transform
+	number := 2 * sizeOf[F]()
+	chirpIn := inPieces(threads, len(x)/2, number, func(first, end int) {
+		last := max(first, min(end, n))
+		if first < last {
+			b.tools.multiplyComplex(x[2*first:2*last], user[2*first:], b.chirp[2*first:])
+		}
+		clear(x[2*last : 2*end])
+	})
+	filter := newFilter(b.tools, threads, x, b.filter)
+	chirpOut := inPieces(threads, n, number, func(first, end int) {
+		b.tools.multiplyComplex(user[2*first:2*end], x[2*first:], b.chirp[2*first:])
+	})
 	return func(dst, src unsafe.Pointer) {
-		b.tools.multiplyComplex(x[:2*n], numbers[F](src, n), b.chirp)
-		clear(x[2*n:])
+		user = numbers[F](src, n)
+		chirpIn()
 		transform(pointer(x), pointer(x))
-		b.tools.multiplyComplex(x, x, b.filter)
+		filter()
 		transform(pointer(x), pointer(x))
-		b.tools.multiplyComplex(numbers[F](dst, n), x, b.chirp)
+		user = numbers[F](dst, n)
+		chirpOut()
+		user = nil
 	}
+}
+
+// newFilter returns a function that multiplies the complex numbers of x by those of filter.
+func newFilter[F kernel.Float](tools *toolkit[F], threads int, x, filter []F) func() {
+	return inPieces(threads, len(x)/2, 2*sizeOf[F](), func(first, end int) {
+		tools.multiplyComplex(x[2*first:2*end], x[2*first:], filter[2*first:])
+	})
 }

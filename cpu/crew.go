@@ -94,3 +94,14 @@ func (s *stage) work(worker int) {
 func parallel(workers, tasks int, task func(worker, i int)) {
 	newCrew(min(workers, tasks)).run(tasks, task)
 }
+
+// inPieces returns a function that calls job on ranges which cover n items of some
+// bytes each. Threads share a long job, in ranges that start on a whole vector.
+func inPieces(threads, n, itemBytes int, job func(first, end int)) func() {
+	const piece = 1 << 13
+	if threads = min(threads, n*itemBytes/sweepBytes); threads < 2 {
+		return func() { job(0, n) }
+	}
+	crew, task := newCrew(threads), func(_, i int) { job(i*piece, min(n, (i+1)*piece)) }
+	return func() { crew.run(ceilDiv(n, piece), task) }
+}

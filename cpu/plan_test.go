@@ -155,6 +155,24 @@ func TestPlannerPicksTheAlgorithm(t *testing.T) {
 	}
 }
 
+func TestThreadsChangeNoBit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("only long transforms use threads")
+	}
+	for n, algorithm := range map[int]string{250000: "matrix", 2 * 100003: "bluestein", 331777: "rader"} {
+		if got := fmt.Sprintf("%T", newAlgorithm(toolkitOf[float32](kernel.Best()), n)); !strings.Contains(got, algorithm) {
+			t.Fatalf("length %d gets %s, want %s", n, got, algorithm)
+		}
+		one, _ := NewPlan[complex64](n, Threads(1))
+		three, _ := NewPlan[complex64](n, Threads(3))
+		x, want := raw.As[complex64](randomFloats[float32](2*n)), make([]complex64, n)
+		one.Forward(want, x)
+		if three.Forward(x, x); !slices.Equal(x, want) {
+			t.Errorf("length %d: three threads differ from one", n)
+		}
+	}
+}
+
 func TestBatchMatchesSingleTransforms(t *testing.T) {
 	for _, c := range []struct{ n, count int }{{100, 0}, {100, 3}, {101, 700}} {
 		n := c.n

@@ -56,15 +56,27 @@ func generator(prime int) int {
 
 func (r *rader[F]) newRunner(threads int) runner {
 	transform, x, n := r.inner.newRunner(threads), aligned[F](len(r.filter)), len(r.powers)+1
+	var user unsafe.Pointer // the signal, and later its transform
+	number := 2 * sizeOf[F]()
+	gatherIn := inPieces(threads, n-1, number, func(first, end int) {
+		gather[F](pointer(x[2*first:]), user, r.powers[first:end])
+	})
+	filter := newFilter(r.tools, threads, x, r.filter)
+	gatherOut := inPieces(threads, n-1, number, func(first, end int) {
+		gather[F](unsafe.Add(user, (1+first)*number), pointer(x), r.exponents[first:end])
+	})
 	return func(dst, src unsafe.Pointer) {
 		first, out := [2]F(numbers[F](src, 1)), numbers[F](dst, n)
-		gather[F](pointer(x), src, r.powers)
+		user = src
+		gatherIn()
 		transform(pointer(x), pointer(x))
 		out[0], out[1] = first[0]+x[0], first[1]+x[1]
-		r.tools.multiplyComplex(x, x, r.filter)
+		filter()
 		x[0], x[1] = x[0]+first[0], x[1]+first[1] // This adds it to every output.
 		transform(pointer(x), pointer(x))
-		gather[F](pointer(out[2:]), pointer(x), r.exponents)
+		user = dst
+		gatherOut()
+		user = nil
 	}
 }
 
