@@ -233,8 +233,8 @@ func TestTerminalIsRestored(t *testing.T) {
 		{name: "q", keys: "q"},
 		{name: "ctrl+c while typing", keys: "f\x03"},
 		{name: "interrupt", signal: syscall.SIGINT, status: 130},
-		{name: "terminate", signal: syscall.SIGTERM, status: 130},
-		{name: "hang up", signal: syscall.SIGHUP, status: 130},
+		{name: "terminate", signal: syscall.SIGTERM, status: 143},
+		{name: "hang up", signal: syscall.SIGHUP, status: 129},
 		{name: "quit", signal: syscall.SIGQUIT, status: 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
