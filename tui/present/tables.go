@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/cmplx"
 	"strconv"
+	"strings"
 
 	"github.com/spectrum/spectrum/internal/label"
 	"github.com/spectrum/spectrum/internal/text"
@@ -100,9 +101,17 @@ func StatisticsTable(th *theme.Theme, channels []signal.Statistics) plot.Table {
 		if c.Missing > 0 {
 			missing = text.Count(c.Missing)
 		}
-		table.Add(th.Text, plot.Fit(c.Name, 24), c.Unit, text.Number(c.RMS, 5), text.Number(c.Mean, 5), text.Number(c.Min, 5), text.Number(c.Max, 5), missing)
+		table.Add(th.Text, bothEnds(c.Name, 40), c.Unit, text.Number(c.RMS, 5), text.Number(c.Mean, 5), text.Number(c.Min, 5), text.Number(c.Max, 5), missing)
 	}
 	return table
+}
+
+// bothEnds cuts the middle out of a long name, since names often differ only at one end.
+func bothEnds(name string, w int) string {
+	if plot.Width(name) <= w {
+		return name
+	}
+	return strings.TrimSuffix(plot.Fit(name, w/2+1), "…") + plot.FitEnd(name, w-w/2)
 }
 
 // ComparisonTable lists each backend's error and times. It leaves out runs that failed.
