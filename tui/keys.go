@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -118,7 +119,11 @@ func (m *model) analysisKeys() []pane.Key {
 	}
 	return []pane.Key{
 		{Press: "w W", Label: "w", Help: "window", More: "next window; W previous", Do: calibrated(func(s *subject, by int) {
-			s.window = cycle(signal.Windows(), s.window, by)
+			if m.view == Measure {
+				s.measureWindow = cycle(signal.Windows(), cmp.Or(s.measureWindow, signal.Kaiser), by)
+			} else {
+				s.window = cycle(signal.Windows(), s.window, by)
+			}
 		})},
 		{Press: "z Z", Label: "z", Help: "size", More: "double the segment; Z halves it", Do: calibrated(m.nextSize)},
 		{Press: "u", Help: "scale", More: "amplitude, power or PSD", Do: calibrated(func(s *subject, _ int) {

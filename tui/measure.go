@@ -64,6 +64,7 @@ func (v *measureView) measure(s subject) tea.Cmd {
 	type request struct {
 		feedstock
 		front, size int
+		window      signal.Window
 	}
 	type outcome struct {
 		measured *signal.Measurements
@@ -73,13 +74,14 @@ func (v *measureView) measure(s subject) tea.Cmd {
 		return nil
 	}
 	v.began = time.Now()
-	return start(v.ctx, &v.job, request{s.feedstock, s.front, s.size}, func(ctx context.Context, r *reporter[outcome]) (outcome, error) {
+	return start(v.ctx, &v.job, request{s.feedstock, s.front, s.size, s.measureWindow}, func(ctx context.Context, r *reporter[outcome]) (outcome, error) {
 		src, err := s.through(s.input().source, s.steps())
 		if err != nil {
 			return outcome{}, err
 		}
 		m, err := signal.Measure(ctx, s.backend, src, signal.Settings{
-			Size: s.size, Time: s.time, Frequency: s.base.Frequency, Band: s.base.Band, Progress: r.progress,
+			Size: s.size, Window: s.measureWindow, Overlap: s.base.Overlap,
+			Time: s.time, Frequency: s.base.Frequency, Band: s.base.Band, Progress: r.progress,
 		})
 		if err != nil {
 			return outcome{}, err
@@ -231,6 +233,6 @@ func (v *measureView) exporter() func(context.Context) (export.Result, error) {
 
 func (v *measureView) command() (string, []string) {
 	s := v.subject
-	s.band = s.base.Frequency
-	return "measure", s.flags("apply", "size", "time", "freq", "band", "axis")
+	s.band, s.window = s.base.Frequency, s.measureWindow
+	return "measure", s.flags("apply", "size", "window", "overlap", "time", "freq", "band", "axis")
 }

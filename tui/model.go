@@ -88,7 +88,7 @@ func newModel(ctx context.Context, config Config, profile colorprofile.Profile) 
 			feedstock: feedstock{op: config.Op, apply: config.Apply, time: settings.Time},
 			size:      settings.Size, window: settings.Window, scale: settings.Scale, average: settings.Average, band: settings.Frequency,
 		},
-		base: settings, backendName: config.Backend, lines: config.Lines, axis: label.AxisKind(config.Axis),
+		base: settings, measureWindow: settings.Window, backendName: config.Backend, lines: config.Lines, axis: label.AxisKind(config.Axis),
 	}
 	m.ctx, m.cancel = context.WithCancel(ctx)
 	h := host{m.ctx, config.Backends, m.change, m.say}

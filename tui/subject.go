@@ -61,6 +61,10 @@ type recipe struct {
 // the view is shown, and again after each change.
 type subject struct {
 	recipe
+
+	// Measure has its own window, since one that suits a plot would spoil its figures.
+	measureWindow signal.Window
+
 	base        signal.Settings // from the command line
 	backendName string
 

@@ -39,6 +39,15 @@ func TestDeltaOfTwoPeaksIsFinerThanACell(t *testing.T) {
 	opening(t, "gen:sine=1000+sine=1437,amp=0.1,n=16000,rate=16k").do(". d .").shows("Δ 437 Hz")
 }
 
+func TestMeasureHasItsOwnWindow(t *testing.T) {
+	t.Parallel()
+	b := opening(t, twoTones).do("w 3").shows("kaiser")
+	b.do("w").lacks("kaiser")
+	if line := shellLine(b.commandLine()); !strings.Contains(line, "--window "+string(b.run().Window)) {
+		t.Errorf("%s lacks the window %s", line, b.run().Window)
+	}
+}
+
 func TestSingleKeysChangeTheJob(t *testing.T) {
 	t.Parallel()
 	b := opening(t)

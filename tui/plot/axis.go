@@ -156,6 +156,9 @@ func (a Axis) loosened(rows int, ticks []tick) (Axis, []tick) {
 	// The ends of an axis are the middles of its end dots, a quarter row short of all.
 	length, step := float64(rows)-0.25, ticks[1].value-ticks[0].value
 	apart := step * length / (a.Max - a.Min)
+	if apart > 1.5 && apart < 2 {
+		step, apart = 2*step, 2*apart // Every other tick, since all would be 1 or 2 rows apart by turns.
+	}
 	if apart < 1 || apart > 1.25*math.Floor(apart) {
 		return a, ticks
 	}
