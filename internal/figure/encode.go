@@ -6,6 +6,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -20,7 +21,16 @@ func (f Figure) WriteSVG(w io.Writer) error {
 	page.SetColor(color.White)
 	page.Fill(page.Path())
 	f.draw(page)
-	_, err := canvas.WriteTo(w)
+	var svg strings.Builder
+	if _, err := canvas.WriteTo(&svg); err != nil {
+		return err
+	}
+	// vgsvg calls its PNG images JPEG, which librsvg then leaves blank. It also names
+	// only one font, where Arial and Helvetica have the same widths.
+	_, err := strings.NewReplacer(
+		`href="data:image/jpg;`, `href="data:image/png;`,
+		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+	).WriteString(w, svg.String())
 	return err
 }
 
