@@ -65,13 +65,13 @@ func (in *interrupts) status() int { return 128 + int(in.number.Load()) }
 type recording struct {
 	signal.Source
 	stopped context.Context
-	bytes   int64 // read from a stream
+	bytes   atomic.Int64 // read from a stream
 }
 
 func (r *recording) Info() signal.Info {
 	info := r.Source.Info()
-	if info.Stream && r.stopped.Err() != nil && r.bytes > 0 {
-		info.Frames, info.Warnings = r.bytes/int64(info.Format.FrameSize()), append(slices.Clip(info.Warnings), cutShort)
+	if info.Stream && r.stopped.Err() != nil && r.bytes.Load() > 0 {
+		info.Frames, info.Warnings = r.bytes.Load()/int64(info.Format.FrameSize()), append(slices.Clip(info.Warnings), cutShort)
 	}
 	return info
 }
@@ -91,7 +91,7 @@ type recordingReader struct {
 
 func (r recordingReader) Read(p []byte) (int, error) {
 	n, err := r.ReadCloser.Read(p)
-	r.of.bytes += int64(n)
+	r.of.bytes.Add(int64(n))
 	if err != nil && r.of.stopped.Err() != nil {
 		err = io.EOF
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime/debug"
 	"strings"
 
@@ -74,6 +75,11 @@ func (a *app) root() *cobra.Command {
 		if strings.Contains(cmd.Use, "SOURCE") {
 			cmd.ValidArgsFunction = completeSource
 		}
+	}
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"}) // It was just added.
+	completion.RunE = func(*cobra.Command, []string) error {
+		return usageError{errors.New("name a shell: bash, zsh, fish or powershell")}
 	}
 	a.input.suggest = func(name string) []string { return root.SuggestionsFor(name) }
 	root.SuggestionsMinimumDistance = 2
