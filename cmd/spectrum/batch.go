@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -76,13 +77,21 @@ func (a *app) attempt(ctx context.Context, backend signal.Backend, name string, 
 	if err := checkSegments(src.Info(), a.settings); err != nil {
 		return nil, err
 	}
+	if ctx.Err() != nil && !src.Info().Stream { // The work goes on if the interrupt only ended a piped table.
+		ctx = a.interrupts.aborted
+	}
 	return work(ctx, task{backend, src, meter.update})
 }
 
 // open opens a source, shaped by the steps of --apply.
 func (a *app) open(ctx context.Context, b signal.Backend, name string, progress func(signal.Progress)) (signal.Source, error) {
 	options := a.input.options
+	// A job that stops early, or that passes samples on, cannot wait for a pipe to end.
+	end := a.settings.Time.To
+	options.Live = options.Live || end > 0 && !math.IsInf(end, 1) || a.output == "-"
 	options.Progress = func(done, total int64) { progress(signal.Progress{Done: done, Total: total}) }
+	streaming := a.interrupts.streaming.Load()
+	a.interrupts.streaming.Store(streaming || isPipe(name)) // A piped table is received while it is opened.
 	src, err := a.input.open(ctx, name, options)
 	if err != nil {
 		return nil, err
@@ -94,9 +103,7 @@ func (a *app) open(ctx context.Context, b signal.Backend, name string, progress 
 			return nil, err
 		}
 	}
-	if src.Info().Stream {
-		a.interrupts.streaming.Store(true)
-	}
+	a.interrupts.streaming.Store(streaming || src.Info().Stream)
 	return signal.Apply(b, src, a.input.apply), nil
 }
 

@@ -65,6 +65,7 @@ func (a *app) compare(ctx context.Context, sources []string, ops []signal.Op) er
 	if err := a.checkSingleExport(sources); err != nil {
 		return err
 	}
+	a.input.options.Live = true // Only the first samples are compared.
 	return a.each(ctx, sources, func(_ context.Context, t task) (func() error, error) {
 		ctx, src := a.record(t)
 		record, err := signal.LoadRange(ctx, src, a.settings.Time, cmp.Or(a.settings.Size, compareSamples))

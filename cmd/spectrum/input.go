@@ -63,10 +63,12 @@ func (in *input) generate(name string, rate float64) (_ signal.Source, err error
 
 // openForInterface is open, with the flags or without them.
 func (in *input) openForInterface(ctx context.Context, name string, flags bool) (signal.Source, error) {
-	if !flags {
-		return in.open(ctx, name, file.Options{})
+	var options file.Options
+	if flags {
+		options = in.options
 	}
-	return in.open(ctx, name, in.options)
+	options.Live = true
+	return in.open(ctx, name, options)
 }
 
 // statAll returns the files behind those of the names that have one.
@@ -82,6 +84,12 @@ func statAll(names []string) []fs.FileInfo {
 		}
 	}
 	return files
+}
+
+// isPipe reports whether a name stands for a pipe or a device.
+func isPipe(name string) bool {
+	files := statAll([]string{name})
+	return len(files) == 1 && !files[0].Mode().IsRegular()
 }
 
 // given returns the flags that were passed and that steer open.

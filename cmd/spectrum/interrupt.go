@@ -76,10 +76,13 @@ func (r *recording) Info() signal.Info {
 	return info
 }
 
-func (r *recording) Frames(_ context.Context, first int64) (io.ReadCloser, error) {
+func (r *recording) Frames(ctx context.Context, first int64) (io.ReadCloser, error) {
+	if !r.Info().Stream {
+		return r.Source.Frames(ctx, first)
+	}
 	frames, err := r.Source.Frames(r.stopped, first)
-	if err != nil || !r.Info().Stream {
-		return frames, err
+	if err != nil {
+		return nil, err
 	}
 	return recordingReader{frames, r}, nil
 }

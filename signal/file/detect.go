@@ -191,5 +191,5 @@ func readFLAC(ctx context.Context, q *request) (signal.Source, error) { return f
 
 func readTable(ctx context.Context, q *request) (signal.Source, error) {
 	q.picked = true
-	return table.Open(ctx, q.in, table.Options{Rate: q.Rate, Channels: q.Channels, TimeColumn: q.TimeColumn, Progress: q.Progress})
+	return table.Open(ctx, q.in, table.Options{Rate: q.Rate, Channels: q.Channels, TimeColumn: q.TimeColumn, Live: q.Live, Progress: q.Progress})
 }

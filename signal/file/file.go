@@ -36,6 +36,11 @@ type Options struct {
 	IQ          bool // take each pair of real channels as I and Q
 	RawChannels int  // how many channels a raw file interleaves; 0 means 1
 
+	// Live delivers a piped table's rows as they arrive. Without it, opening waits
+	// for the table's end, so that the result is that of a file. If the context is
+	// done first, the table ends there.
+	Live bool
+
 	// Progress, if set, is told how many bytes of a table have been scanned.
 	// It is called only while the table is being opened.
 	Progress func(done, total int64)
@@ -77,7 +82,7 @@ func OpenFS(ctx context.Context, fsys fs.FS, name string, options Options) (*Sou
 }
 
 // OpenStream opens what r yields, which may never end. The name serves for
-// messages, and its extension as a hint. A read that is waiting on r returns
+// messages, and its extension as a hint. For a table, see Options.Live. A read that is waiting on r returns
 // when its context is done. Closing the source does not close r.
 func OpenStream(ctx context.Context, name string, r io.Reader, options Options) (*Source, error) {
 	return (&request{Options: options, name: name, stream: r}).open(ctx)
@@ -127,8 +132,12 @@ func (q *request) read(ctx context.Context) (*Source, error) {
 	source, err := q.finish(inner)
 	if err != nil {
 		_ = inner.Close()
+		return nil, err
 	}
-	return source, err
+	if ctx.Err() != nil && q.in.IsStream() && !inner.Info().Stream {
+		source.own.Warnings = append(source.own.Warnings, "the pipe was interrupted, so the table ends at the last row that had come")
+	}
+	return source, nil
 }
 
 // streamInput treats a file that the shell redirected as the file that it is.

@@ -23,7 +23,7 @@ func TestOpenPipeDeliversAtOnceAndCancels(t *testing.T) {
 			r, w := io.Pipe()
 			defer w.Close()
 			go w.Write(data) //nolint:errcheck // the reads below show that it worked
-			src, err := file.OpenStream(t.Context(), name, r, file.Options{})
+			src, err := file.OpenStream(t.Context(), name, r, file.Options{Live: true})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -87,22 +87,34 @@ func (in *Input) From(ctx context.Context, offset int64) io.Reader {
 // Spool turns a stream into a file by copying it to a temporary one, for the few
 // layouts that cannot be read in order. It returns that file's path.
 func (in *Input) Spool(ctx context.Context) (string, error) {
-	f, err := os.CreateTemp("", "spectrum-")
-	if err != nil {
+	copied, path, err := Copy(io.LimitReader(in.From(ctx, 0), maxSpool))
+	if copied == nil {
 		return "", err
 	}
-	remove := func() error { return errors.Join(f.Close(), os.Remove(f.Name())) }
-	size, err := io.Copy(f, io.LimitReader(in.From(ctx, 0), maxSpool))
-	if size == maxSpool {
+	if copied.size == maxSpool {
 		err = fmt.Errorf("this layout cannot be streamed, and is over %d GiB: save it to a file first", maxSpool>>30)
 	}
 	if err = errors.Join(err, in.Close()); err != nil {
-		_ = remove()
+		_ = copied.Close()
 		return "", err
 	}
-	*in = *File(f, size, remove)
-	return f.Name(), nil
+	*in = *copied
+	return path, nil
 }
+
+// Copy saves what r yields in a temporary file, which closing the result removes.
+// If the copying fails part way, it returns that part with the error.
+func Copy(r io.Reader) (copied *Input, path string, err error) {
+	f, err := os.CreateTemp("", "spectrum-")
+	if err != nil {
+		return nil, "", err
+	}
+	size, err := io.Copy(f, r)
+	return File(f, size, func() error { return errors.Join(f.Close(), os.Remove(f.Name())) }), f.Name(), err
+}
+
+// Truncate makes a file end after size bytes.
+func (in *Input) Truncate(size int64) { in.size = min(in.size, size) }
 
 // Close releases the input, and fails any read that is waiting on a stream.
 func (in *Input) Close() error {

@@ -13,61 +13,14 @@ import (
 	"github.com/spectrum/spectrum/signal/file/internal/ordered"
 )
 
-// A piped table is read as a file if it ends within these. Uneven stamps get
-// longer, because a file can keep them and a live table cannot.
-const (
-	maxGathered    = 16 << 20
-	patience       = 400 * time.Millisecond
-	unevenPatience = 2 * time.Second
-)
-
 // A liveTable is a stream whose rows are delivered as they arrive.
 type liveTable struct {
 	*input.Facts
 	in     *input.Input
+	seen   *input.Input // the start of in, which was received while opening
 	text   text
 	layout *layout
 	grid   *grid // nil if the rows carry no time
-}
-
-func openStream(ctx context.Context, in *input.Input, options Options) (signal.Source, error) {
-	gathered := make([]byte, 0, blockSize)
-	for began := time.Now(); ; {
-		var err error
-		if gathered, err = gather(ctx, in, gathered); errors.Is(err, io.EOF) {
-			_ = in.Close()
-			return openFile(ctx, input.Bytes(gathered), options, maxKept)
-		} else if err != nil {
-			return nil, err
-		}
-		full := len(gathered) == maxGathered
-		l, err := liveLayout(ctx, gathered, options)
-		switch {
-		case err != nil && (full || bytes.Count(gathered, []byte("\n")) >= headLines):
-			return nil, err
-		case err == nil && (full || l.canGoLive(time.Since(began))):
-			return newLiveTable(in, gathered, l), nil
-		}
-	}
-}
-
-// gather appends what arrives within the patience, up to maxGathered in all.
-func gather(ctx context.Context, in *input.Input, buffer []byte) ([]byte, error) {
-	timed, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	var err error
-	for r := in.From(timed, int64(len(buffer))); err == nil && len(buffer) < maxGathered; {
-		if len(buffer) == cap(buffer) {
-			buffer = append(make([]byte, 0, maxGathered), buffer...)
-		}
-		var n int
-		n, err = r.Read(buffer[len(buffer):cap(buffer)])
-		buffer = buffer[:len(buffer)+n]
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = ctx.Err()
-	}
-	return buffer, err
 }
 
 // liveLayout studies the lines that have arrived whole.
@@ -94,11 +47,11 @@ func (l *layout) canGoLive(waited time.Duration) bool {
 	return waited >= unevenPatience && l.rows >= 4 && (l.axis.meanStep != 0 || l.rows >= headLines/2)
 }
 
-func newLiveTable(in *input.Input, gathered []byte, l *layout) *liveTable {
-	t := &liveTable{in: in, layout: l}
+func newLiveTable(in, seen *input.Input, start []byte, l *layout) *liveTable {
+	t := &liveTable{in: in, seen: seen, layout: l}
 	t.text = newText(func(ctx context.Context, offset int64) io.Reader {
-		return io.MultiReader(bytes.NewReader(gathered[offset:]), in.From(ctx, int64(len(gathered))))
-	}, gathered)
+		return io.MultiReader(seen.From(ctx, offset), in.From(ctx, seen.Size()))
+	}, start)
 	var rate float64
 	if l.axis.isTime && l.axis.meanStep > 0 {
 		t.grid = newGrid(l)
@@ -113,7 +66,7 @@ func newLiveTable(in *input.Input, gathered []byte, l *layout) *liveTable {
 	return t
 }
 
-func (t *liveTable) Close() error { return t.in.Close() }
+func (t *liveTable) Close() error { return errors.Join(t.in.Close(), t.seen.Close()) }
 
 func (t *liveTable) Frames(ctx context.Context, first int64) (io.ReadCloser, error) {
 	if err := t.Begin(first); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -96,7 +97,7 @@ func TestLateBadCellNamesItsLine(t *testing.T) {
 }
 
 // trickle opens text as a pipe that pauses after its first bytes.
-func trickle(t *testing.T, text []byte, pauseAt int) (signal.Source, error) {
+func trickle(t *testing.T, text []byte, pauseAt int, options Options) (signal.Source, error) {
 	r, w := io.Pipe()
 	done := make(chan struct{})
 	go func() {
@@ -113,7 +114,45 @@ func trickle(t *testing.T, text []byte, pauseAt int) (signal.Source, error) {
 		_ = in.Close()
 		<-done
 	})
-	return Open(t.Context(), in, Options{})
+	return Open(t.Context(), in, options)
+}
+
+func TestSlowPipeIsReadAsAFile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		src, err := trickle(t, rowsAt(1000, jitterFrom(500)), 1001, Options{})
+		if err != nil || len(src.Info().Times) != 1000 {
+			t.Fatalf("error %v, want every row's own time", err)
+		}
+	})
+}
+
+func TestLargePipeIsReadAsAFile(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	remarks := bytes.Repeat([]byte("#"+strings.Repeat(" ", 4000)+"\n"), maxGathered/4000)
+	text := slices.Concat(rowsAt(2000, gapAt(2000)), remarks, []byte("2.0005,1\n"))
+	src, err := Open(t.Context(), input.Stream(bytes.NewReader(text), nil), Options{})
+	if err != nil || len(src.Info().Times) != 2001 {
+		t.Fatalf("error %v, want every row's own time", err)
+	}
+	_ = src.Close()
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("%v was left behind", left)
+	}
+}
+
+func TestInterruptedPipeEndsAtItsLastWholeRow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, w := io.Pipe()
+		go w.Write(append(rowsAt(100, gapAt(100)), "0.1,1"...)) //nolint:errcheck // the frames show that it worked
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Minute, cancel)
+		src, err := Open(ctx, input.Stream(r, r.Close), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkGrid(t, src, 0, 100, 100)
+	})
 }
 
 func TestLiveTableStaysOnItsGrid(t *testing.T) {
@@ -127,7 +166,7 @@ func TestLiveTableStaysOnItsGrid(t *testing.T) {
 		{rowsAt(1000, jitterFrom(500)), 1000, 1000, "uneven from row 502"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			src, err := trickle(t, c.text, 1001)
+			src, err := trickle(t, c.text, 1001, Options{Live: true})
 			if err != nil || !src.Info().Stream {
 				t.Fatalf("error %v, want a stream", err)
 			}
@@ -159,7 +198,7 @@ func FuzzLongAndLive(f *testing.F) {
 		}
 		check(openFile(t.Context(), input.Bytes(text), Options{}, 0))
 		if l, err := liveLayout(t.Context(), head, Options{}); err == nil && l.canGoLive(time.Hour) {
-			check(newLiveTable(input.Bytes(text), head, l), nil)
+			check(newLiveTable(input.Bytes(text), input.Bytes(head), head, l), nil)
 		}
 	})
 }

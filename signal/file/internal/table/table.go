@@ -23,6 +23,7 @@ type Options struct {
 	Rate       float64
 	Channels   []string
 	TimeColumn string
+	Live       bool
 	Progress   func(done, total int64)
 }
 
@@ -35,7 +36,7 @@ type table struct {
 	keep    int // the most numbers to hold in memory
 }
 
-// Open reads the layout of a table and, unless it is an unfinished stream, scans
+// Open reads the layout of a table and, unless it is read live, scans
 // it. Closing the source closes in.
 func Open(ctx context.Context, in *input.Input, options Options) (signal.Source, error) {
 	if in.IsStream() {
