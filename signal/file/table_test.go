@@ -111,6 +111,19 @@ var tables = []struct {
 	{"dash for no unit", "a\n-\n{a}", 0, "a"},
 	{"empty columns", ",t,,a,unused\n,{t},,{a},", 100, "a"},
 	{"units in cells", "t,a\n{ms} ms,{a} V", 100, "a/V"},
+	{"grouped rate", "Sample rate: 48,000 Hz\na,b\n{a},{b}", 48000, "a,b"},
+	{"spaced rate", "Sample rate: 48 000 Hz\na\n{a}", 48000, "a"},
+	{"settings that look like samples", "Gain: 5\nSample rate: 250\n{a}", 250, "ch1"},
+	{"step called a rate", "Sample rate: 10 ms\na\n{a}", 100, "a"},
+	{"step as a fraction", "Sampling interval: 1/500 s\na\n{a}", 500, "a"},
+	{"step as a clock", "Sample interval,00:00:10\na,b\n{a},{b}", 0.1, "a,b"},
+	{"step number before time", "Time Step,a,flow-time\n{i},{a},{t}", 100, "a"},
+	{"three rows of headings", "TIMESTAMP,RECORD,a,b\nTS,RN,m/s,C\n,,Smp,Avg\n{t},{i},{a},{b}", 100, "a/m/s,b/C"},
+	{"spaced names over tabs", "Index   time    v(out)\n-------------\n{i}\t{t}\t{a}\t", 100, "v(out)"},
+	{"bare prefixes", "Time,a\n{ms}u,{a}", 1e5, "a"},
+	{"unit in two words", "Time_mS,a\n{ms},{a}", 100, "a"},
+	{"metres", "Time,a\n{ms}m,{a}m", 100, "a/m"},
+	{"currency", "a;b\n${a};{b} €", 0, "a,b"},
 	{"labels in cells", "x:{a},y:{b}", 0, "x,y"},
 	{"line break in a cell", "t,\"a\n(V)\",note\n{t},{a},\"one\ntwo\"\n{t},{a},ok", 100, "a/V"},
 }
@@ -154,6 +167,7 @@ func TestDates(t *testing.T) {
 		"2006-01-02 15:04:05": 30 * time.Minute, time.RFC3339Nano: time.Second / 4, "2006-01-02T15:04:05.000-0700": time.Second,
 		"02/01/2006": day, "1/2/06 3:04 PM": time.Hour, "02.01.2006 15:04": time.Hour, "2 Jan 2006": 7 * day, "\"Jan 2, 2006\"": day,
 		"20060102": day, "20060102T150405": time.Minute, "15:04:05.000": time.Second / 2, "Mon, 02 Jan 2006 15:04:05 MST": time.Hour,
+		"2006010215": time.Hour, "200601021504": time.Minute, "20060102150405": time.Second, "04:05.0": time.Second / 2,
 		"2006/01/02;15:04:05,000": time.Second, "2006-01-02 03:04:05 PM": time.Hour, `"2006-01-02 15.04.05"`: time.Second,
 	} {
 		t.Run(layout, func(t *testing.T) {
@@ -163,6 +177,38 @@ func TestDates(t *testing.T) {
 	}
 	load(t, "x.csv", []byte(fill("year,month,day,hour,a\n<2006,1,2,15>,{a}", time.Hour)), file.Options{}).check(t, 1.0/3600, samples(1), 0)
 	load(t, "x.csv", []byte(fill("date,hour,a\n<2006-01-02,15>,{a}", time.Hour)), file.Options{}).check(t, 1.0/3600, samples(1), 0)
+}
+
+func TestClocks(t *testing.T) {
+	for _, c := range []struct {
+		template string
+		step     time.Duration
+		warning  string
+	}{
+		{"YY MM DD hh mm a\n<2006 01 02 15 04> {a}", 10 * time.Minute, ""},
+		{"Time,a\n<3:04:05>,{a}", 10 * time.Minute, ""},
+		{"Time (mm:ss),a\n<04:05>,{a}", time.Second, ""},
+		{"Time,a\n<15:04>,{a}", time.Minute, "hours and minutes"},
+		{"timestamp,a\n84213{ms}000000,{a}", 10 * time.Millisecond, "as nanoseconds"},
+		{"timestamp,a\n1284213{ms}000000,{a}", 10 * time.Second, "1:ns"},
+		{"Time (10^-3 s),a\n{t},{a}", 10 * time.Millisecond, "its factor"},
+		{"Time (fs),a\n{t},{a}", 10 * time.Millisecond, "no known unit"},
+	} {
+		t.Run(c.template, func(t *testing.T) {
+			got := load(t, "x.csv", []byte(fill(c.template, c.step)), file.Options{})
+			got.check(t, 1/c.step.Seconds(), samples(1), 0)
+			got.checkWarning(t, c.warning)
+		})
+	}
+}
+
+func TestSamplesAlongTheLines(t *testing.T) {
+	times, values, want := "t", "a", []float64(nil)
+	for i := range 100 {
+		a, _ := sampleAt(i)
+		times, values, want = fmt.Sprint(times, ",", float64(i)/100), fmt.Sprint(values, ",", a), append(want, a)
+	}
+	load(t, "x.csv", []byte(times+"\n"+values), file.Options{}).check(t, 100, want, 0)
 }
 
 func TestSlowWaveIsNotTakenForTime(t *testing.T) {
@@ -298,9 +344,10 @@ func TestTablesRefused(t *testing.T) {
 		fill("t,a\n{t,},{a,}", 0):                                                  "both decimals and columns",
 		"time,a\n0,1\n.1,2\n.2,3\n0,4\n.1,5\n.2,6\n":                               "line 5: the time goes backwards",
 		"d,a\n1/2/24,1\n1/3/24,2\n1/4/24,0\n":                                      "1:dmy or 1:mdy",
-		"time,a\n":                                                                 "no rows of numbers",
-		strings.Repeat(strings.Repeat("1,", 9000)+"\n", 3):                         "over 8192 columns",
-		strings.Repeat("1", 17<<20):                                                "longer than 16 MiB",
+		"t,sensor,a\n0,x,1\n0,y,5\n1,x,2\n1,y,4\n2,x,0\n2,y,6\n3,x,1\n3,y,5\n":     "take turns",
+		"time,a\n": "no rows of numbers",
+		strings.Repeat(strings.Repeat("1,", 9000)+"\n", 20): "over 8192 columns",
+		strings.Repeat("1", 17<<20):                         "longer than 16 MiB",
 	} {
 		t.Run(reason, func(t *testing.T) { refused(t, "x.csv", []byte(text), file.Options{}, reason) })
 	}

@@ -13,8 +13,8 @@ import (
 
 const (
 	timeWords  = "time timestamp timestamps datetime date epoch elapsed uptime runtime utc zeit zeitstempel datum temps tiempo fecha tempo tijd tid czas время 时间 時間 시간"
-	timeNames  = "t ts xvalue xaxis millis micros nanos seconds second secs sec ms us ns msec usec milliseconds microseconds nanoseconds minutes hours days day year years month jd mjd"
-	indexNames = "index idx i n no nr x id seq sequence sample samples sampleindex samplenumber sampleno samplecount row point scan unnamed"
+	timeNames  = "t ts xvalue xaxis millis micros nanos seconds second secs sec ms us ns msec usec millisec milliseconds microseconds nanoseconds minutes hours days day year years month jd mjd"
+	indexNames = "index idx i n no nr x id seq sequence sample samples sampleindex samplenumber sampleno samplecount row record point scan unnamed"
 )
 
 // direction returns 1 for values that rise, -1 for values that fall, and otherwise 0.
@@ -62,7 +62,13 @@ func (c *column) statedUnit() float64 {
 	if unit := timeUnit(c.unit); unit > 0 || c.unit == "" && c.name == "" {
 		return unit
 	}
-	for _, word := range slices.Backward(words(c.name + " " + c.unit)) {
+	all := words(c.name + " " + c.unit)
+	for i, word := range slices.Backward(all) {
+		if i > 0 && timeUnit(word) == 1 { // mS and MilliSeconds are cut in two
+			if unit := timeUnit(all[i-1] + word); unit > 0 {
+				return unit
+			}
+		}
 		if unit := timeUnit(word); unit > 0 {
 			return unit
 		}
@@ -167,7 +173,7 @@ func (l *layout) namedAxis(option string) error {
 func (l *layout) splitAxis() bool {
 	var parts []part
 	for j, c := range l.columns {
-		unit := timeUnit(squeezed(c.name))
+		unit := fieldUnit(squeezed(c.name), parts)
 		if c.kind == numberCell && unit > 0 && len(c.name) > 1 && (len(parts) == 0 || unit < parts[len(parts)-1].unit && parts[len(parts)-1].column == j-1) {
 			parts = append(parts, part{column: j, unit: unit})
 		}
@@ -185,6 +191,16 @@ func (l *layout) splitAxis() bool {
 	l.axis.wraps = parts[0].unit == 3600
 	l.infer("time is spread over columns %d to %d", parts[0].column+1, parts[len(parts)-1].column+1)
 	return true
+}
+
+// fieldUnit returns the seconds in the field of a date that a name stands for,
+// after some others, or 0.
+func fieldUnit(name string, before []part) float64 {
+	if name == "mm" && len(before) > 0 {
+		return map[float64]float64{year: year / 12, 3600: 60}[before[len(before)-1].unit]
+	}
+	short := map[string]float64{"yy": year, "yyyy": year, "mo": year / 12, "dd": day, "dy": day, "hh": 3600, "mn": 60, "ss": 1}
+	return cmp.Or(timeUnit(name), short[name])
 }
 
 func (l *layout) unnamedClock() []part {
@@ -226,7 +242,8 @@ func (l *layout) guessAxis(rate float64, h hints) {
 		if score >= 3 && (score == 3 && counts(c.head) || direction(c.head) == 0) && slices.ContainsFunc(l.columns, func(c column) bool { return c.kind == stampCell }) {
 			score = 1
 		}
-		if score > bestScore {
+		// Of two columns named as time, one that counts is the number of the step.
+		if score > bestScore || score == 3 && bestScore == 3 && counts(l.columns[best].head) && !counts(c.head) {
 			best, bestScore = j, score
 		}
 		if first < 0 && c.role == channel {
@@ -294,59 +311,6 @@ func (l *layout) useStamps(j int) {
 	}
 }
 
-// useNumbers takes column j as time, in the unit given or else in the one it shows.
-func (l *layout) useNumbers(j int, unit float64) {
-	c := &l.columns[j]
-	if unit == 0 {
-		unit = cmp.Or(c.statedUnit(), timeUnit(l.axisUnit))
-	}
-	if unit == 0 && l.statedRate > 0 && counts(c.head) {
-		l.useIndex(j)
-		return
-	}
-	l.axis.parts, l.axis.isTime = []part{{j, 1}}, true
-	if unit > 0 {
-		l.axis.unit = unit
-		l.infer("time is %s, in %s", l.describe(j), unitName(unit))
-		return
-	}
-	var reason string
-	if l.axis.unit, reason = l.unitFromValues(c); reason != "" {
-		l.infer("time is %s, in %s: %s", l.describe(j), unitName(l.axis.unit), reason)
-		return
-	}
-	note := l.infer
-	if len(c.head) > 1 && !slices.ContainsFunc(c.head, func(x float64) bool { return x != math.Trunc(x) }) {
-		note = l.warn // whole numbers are as often milliseconds
-	}
-	note("time is %s, taken as seconds because it has no unit; for another, pass --time-column %d:ms or the like", l.describe(j), j+1)
-}
-
-// unitFromValues returns the unit that the size of a column's numbers gives away, and how.
-func (l *layout) unitFromValues(c *column) (float64, string) {
-	if len(c.head) < 2 {
-		return 1, ""
-	}
-	first, step := c.head[0], (c.head[len(c.head)-1]-c.head[0])/float64(len(c.head)-1)
-	for _, unit := range []float64{1, 1e-3, 1e-6, 1e-9} {
-		if math.Abs(step*unit*l.statedRate-1) < 0.1 {
-			return unit, "that agrees with the stated rate"
-		}
-	}
-	if dated := hasWord(c.name, "date datetime datum fecha day timestamp"); dated && !slices.ContainsFunc(c.head, func(x float64) bool { _, ok := packedDate(x); return !ok }) {
-		l.axis.packed = true
-		return 1, "its numbers are dates written as YYYYMMDD"
-	} else if (dated && squeezed(c.name) != "timestamp" || step < 1 && dated) && first > 20000 && first < 60000 {
-		return day, "its numbers are a spreadsheet's dates"
-	}
-	for _, unit := range []float64{1, 1e-3, 1e-6, 1e-9} {
-		if seconds := first * unit; seconds > 9e8 && seconds < 4e9 && (unit < 1 || step >= 60 || step <= 10) {
-			return unit, "its numbers count from 1970"
-		}
-	}
-	return 1, ""
-}
-
 // dropOtherAxes leaves out further clocks and counters, unless they were asked for.
 func (l *layout) dropOtherAxes(wanted []string) {
 	for j := range l.columns {
@@ -365,13 +329,4 @@ func (l *layout) dropOtherAxes(wanted []string) {
 			l.infer("%s counts the rows", l.describe(j))
 		}
 	}
-}
-
-func unitName(seconds float64) string {
-	for name := range strings.FieldsSeq("picoseconds nanoseconds microseconds milliseconds minutes hours days weeks months years") {
-		if timeUnit(name) == seconds {
-			return name
-		}
-	}
-	return "seconds"
 }

@@ -75,7 +75,27 @@ func splitRows(text []byte, separator byte) ([]row, error) {
 		}
 		rows, line, cells = append(rows, r), line+countLines(r.text), cells+len(r.cells)
 	}
+	markSettings(rows)
 	return rows, nil
+}
+
+// markSettings takes a cell such as "Gain: 5" for text, unless its label recurs
+// as those of samples do.
+func markSettings(rows []row) {
+	uses := map[string][]*kind{}
+	for _, r := range rows {
+		for j, k := range r.kinds {
+			if end := bytes.IndexAny(r.cells[j], ":="); k == numberCell && end > 0 {
+				label := string(r.cells[j][:end])
+				uses[label] = append(uses[label], &r.kinds[j])
+			}
+		}
+	}
+	for _, kinds := range uses {
+		if len(kinds) == 1 && len(rows) > 2 {
+			*kinds[0] = textCell
+		}
+	}
 }
 
 // countLines returns the lines that a row takes, which quoted cells can make several.

@@ -136,7 +136,7 @@ func parseQuantity(cell []byte, mark byte) (quantity, bool) {
 		cell, q.unit = cell[:end], bytes.TrimSpace(cell[end:])
 	}
 	q.decimal, ok = parseNumber(cell, mark)
-	return q, ok && (end < 0 || isUnit(string(q.unit)))
+	return q, ok && (end < 0 || isUnit(string(q.unit)) || prefixPower(string(q.unit)) != 0)
 }
 
 // A kind is what a cell looks like.

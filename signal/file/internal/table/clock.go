@@ -1,8 +1,10 @@
 package table
 
 import (
+	"bytes"
 	"math"
 	"slices"
+	"strings"
 )
 
 // An axis turns some cells of a row into its time, in ticks after an origin.
@@ -35,13 +37,22 @@ type part struct {
 // isPlain reports whether the time is one number in one column.
 func (a *axis) isPlain() bool { return len(a.parts) == 1 && a.parts[0].unit == 1 && !a.packed }
 
+// packedDate returns the seconds from 1970 to YYYYMM or YYYYMMDD[hh[mm[ss]]].
 func packedDate(x float64) (int64, bool) {
-	n := int(x)
+	n, earliest := int64(x), int64(1500)
+	if x >= 1e9 {
+		earliest = 1900 // ten digits below this are a Unix time
+	}
 	if x < 1e6 {
 		n = 100*n + 1
 	}
-	seconds, ok := civil(n/10000, n/100%100, n%100)
-	return seconds, ok && x == math.Trunc(x) && n > 1500e4 && n < 2200e4
+	for n > 0 && n < 1e13 {
+		n *= 100
+	}
+	y, hours, minutes, seconds := n/1e10, n/1e4%100, n/100%100, n%100
+	midnight, ok := civil(int(y), int(n/1e8%100), int(n/1e6%100))
+	ok = ok && x == math.Trunc(x) && y >= earliest && y < 2200 && hours <= 24 && minutes < 60 && seconds <= 60
+	return midnight + 3600*hours + 60*minutes + seconds, ok
 }
 
 // read returns a row's time, which is NaN if a cell is missing. If a cell is bad
@@ -157,7 +168,22 @@ func (a *axis) studyStamps(l *layout, body []row, orderKnown bool) {
 		}
 		l.infer("time is %s, as %s", l.describe(p.column), form)
 	}
+	if j := kept[0].column; !hasDate && !hasFraction && len(kept) == 1 && bytes.Count(body[0].cell(j), []byte(":")) == 1 {
+		a.settleTwoFields(l, j, body[0].cell(j))
+	}
 	a.parts, a.calendar, a.wraps = kept, hasDate, !hasDate
+}
+
+// settleTwoFields decides whether 05:30 is hours and minutes, or minutes and seconds.
+func (a *axis) settleTwoFields(l *layout, j int, example []byte) {
+	heading := strings.ToLower(l.columns[j].name + " " + l.columns[j].unit)
+	switch {
+	case strings.Contains(heading, "h:m") || !isDigit(example[len(example)-1]):
+	case strings.Contains(heading, "m:s") || strings.Contains(heading, "min:s"):
+		a.unit = 1.0 / 60
+	default:
+		l.warn("times such as %q are read as hours and minutes; if they are minutes and seconds, add (mm:ss) to the heading or pass --rate", example)
+	}
 }
 
 // surveyStamps returns a stamp with every feature of a column's, and how many of

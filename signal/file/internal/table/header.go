@@ -75,6 +75,10 @@ func (l *layout) headingRows(above []row, columns []int) []row {
 	for _, r := range slices.Backward(above) {
 		if l.separator == blanks {
 			r = regroup(r, len(l.columns))
+		} else if l.separator == '\t' && len(r.cells) == 1 && len(columns) > 1 { // names lined up with spaces
+			if names := bytes.Fields(r.cells[0]); len(names) == len(l.columns) && hasWord(string(r.cells[0]), "time") && !bytes.ContainsAny(r.text, ":=") {
+				r.cells = names
+			}
 		}
 		switch {
 		case r.isEmpty():
@@ -98,6 +102,8 @@ func (l *layout) readHeadings(above, body []row, columns []int) {
 	names, units := headings[0], row{}
 	if len(headings) > 1 && isUnitRow(names, columns) {
 		names, units = headings[1], headings[0]
+	} else if len(headings) == 3 && len(names.cell(columns[0])) == 0 && hasWord(string(headings[2].cell(columns[0])), timeWords) {
+		names, units = headings[2], headings[1] // the third row says how a logger reduced its readings
 	}
 	// R writes no heading over its row names.
 	shift := 0

@@ -13,30 +13,6 @@ import (
 	"github.com/spectrum/spectrum/signal/file/internal/input"
 )
 
-// A role is what is done with a column's cells.
-type role byte
-
-const (
-	ignored   role = iota
-	channel        // read as samples
-	timeStamp      // read as the time, or as a part of it
-	dormant        // empty so far; a number in it makes it a channel
-)
-
-type column struct {
-	role role
-	mark byte // the decimal mark
-	slot int  // a channel's place in a frame
-
-	name, unit string
-	upper      string // the heading above its name
-	cellUnit   string // the unit written in its cells, without a prefix
-	label      string // the name written in its cells
-
-	kind kind      // of most of its first cells
-	head []float64 // its first numbers, or the seconds of its first stamps
-}
-
 // A layout is everything that the first lines of a table tell about reading the rest.
 type layout struct {
 	separator byte
@@ -186,38 +162,6 @@ func (l *layout) studyColumns(body []row, h hints) {
 			c.role = dormant
 		}
 	}
-}
-
-func (c *column) readHead(body []row, j int) {
-	for _, r := range body {
-		q, ok := parseQuantity(r.cell(j), c.mark)
-		if ok && len(c.head) == 0 {
-			c.label = string(q.label)
-			if c.cellUnit, _ = splitPrefix(string(q.unit)); c.cellUnit != "" {
-				c.unit = cleanText([]byte(c.cellUnit))
-			}
-			if c.label != "" {
-				c.name = cleanText(q.label)
-			}
-		}
-		if d, ok := c.number(r.cell(j)); ok && r.kind(j) == numberCell {
-			c.head = append(c.head, d.float())
-		}
-	}
-}
-
-// number reads a cell of the column, in the column's unit.
-func (c *column) number(cell []byte) (decimal, bool) {
-	q, ok := parseQuantity(cell, c.mark)
-	if !ok || len(q.label) > 0 && string(q.label) != c.label {
-		return q.decimal, false
-	}
-	if len(q.unit) == 0 || string(q.unit) == c.unit {
-		return q.decimal, true
-	}
-	base, power := splitPrefix(string(q.unit))
-	q.exponent += power
-	return q.decimal, base == c.cellUnit
 }
 
 // checkCommas refuses rows in which decimal commas and separators are the same character.

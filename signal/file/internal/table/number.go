@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A decimal is ±digits × 10^exponent. Keeping the digits whole lets an epoch be
@@ -182,8 +184,8 @@ func (d decimal) instant() instant {
 const maxNumberLength = 96
 
 // parseNumber reads a whole cell as people write numbers: with a typographic or
-// trailing minus, in accountants' brackets, with thousands grouped, or with
-// Fortran's D for the exponent.
+// trailing minus, in accountants' brackets, with thousands grouped, with a currency
+// sign, or with Fortran's D for the exponent.
 func parseNumber(cell []byte, mark byte) (decimal, bool) {
 	if len(cell) == 0 || len(cell) > maxNumberLength {
 		return decimal{}, false
@@ -203,6 +205,8 @@ func parseNumber(cell []byte, mark byte) (decimal, bool) {
 	for len(cell) > 0 {
 		if rest, ok := bytes.CutPrefix(cell, []byte("−")); ok {
 			text, cell = append(text, '-'), rest
+		} else if r, n := utf8.DecodeRune(cell); unicode.Is(unicode.Sc, r) && (countDigits(bytes.TrimLeft(text, "+-.")) == 0 || n == len(cell)) {
+			text, cell = bytes.TrimRight(text, " \u00a0"), bytes.TrimLeft(cell[n:], " ")
 		} else if n := groupMarkLength(cell, mark); n > 0 && startsGroup(text, cell[n:], mark) {
 			cell = cell[n:]
 		} else if cell[0] == 'D' && len(cell) > 1 && signLength(cell[1]) > 0 {
@@ -211,13 +215,14 @@ func parseNumber(cell []byte, mark byte) (decimal, bool) {
 			text, cell = append(text, cell[0]), cell[1:]
 		}
 	}
+	clear(buffer[len(text):])
 	d, end := scanDecimal(buffer[:], 0, mark)
 	return d, end == len(text)
 }
 
 // groupMarkLength returns the length of a thousands separator that starts text, or 0.
 func groupMarkLength(text []byte, mark byte) int {
-	for _, s := range [...]string{",", ".", "'", "’", "\u00a0", "\u202f", "\u2009", " "} {
+	for _, s := range [...]string{",", ".", "'", "’", "\u00a0", "\u202f", "\u2009", " ", "\xa0"} {
 		if s[0] != mark && bytes.HasPrefix(text, []byte(s)) {
 			return len(s)
 		}

@@ -42,6 +42,9 @@ func (l *layout) checkIsSignal(above, body []row) error {
 	if unit, _ := splitPrefix(spelledUnit(l.axisUnit)); unit == "Hz" || strings.EqualFold(unit, "frequency") {
 		return errors.New("the file says that its axis is frequency, " + sweepAdvice)
 	}
+	if j := l.seriesColumn(body); j >= 0 {
+		return fmt.Errorf("the rows of several signals take turns, as %s names them: give each signal a column of its own", l.describe(j))
+	}
 	c := channels[0]
 	unit, _ := splitPrefix(c.unit)
 	isFrequency := unit == "Hz" || hasWord(c.name, "freq frequency frequenz frecuencia fréquence hz khz mhz ghz") || c.name == "f"
@@ -66,4 +69,24 @@ func (l *layout) checkIsSignal(above, body []row) error {
 		l.warn("none of the first values is positive: if they are in dB, export them on a linear scale instead")
 	}
 	return nil
+}
+
+// seriesColumn returns a column of names that tells apart the rows which share
+// each time stamp, or -1.
+func (l *layout) seriesColumn(body []row) int {
+	stamps := l.axis.head
+	if len(stamps) != len(body) || len(body) < 8 || 3*distinct(stamps) > 2*len(stamps) {
+		return -1
+	}
+	for j, c := range l.columns {
+		names, takeTurns := map[string]bool{}, c.kind == textCell
+		for i := 1; i < len(body) && takeTurns; i++ {
+			names[string(body[i].cell(j))] = true
+			takeTurns = stamps[i] != stamps[i-1] || !bytes.Equal(body[i].cell(j), body[i-1].cell(j))
+		}
+		if takeTurns && 4*len(names) <= len(body) {
+			return j
+		}
+	}
+	return -1
 }

@@ -9,7 +9,7 @@ import (
 
 // The names of settings, squeezed to their letters.
 const (
-	rateKeys = "samplerate samplingrate samplefrequency samplingfrequency samplingfreq samplefreq samplespersecond " +
+	rateKeys = "samplerate samplingrate samplefrequency samplingfrequency samplingfreq samplefreq samplespersecond samplespersec " +
 		"scanrate datarate outputdatarate acquisitionrate rate fs sr odr abtastrate abtastfrequenz"
 	stepKeys = "increment xincrement xincr xinc tinc deltax deltat dt dx timestep timeincrement interval sampleinterval " +
 		"samplinginterval sampleperiod samplingperiod timeinterval timeperpoint hresolution abtastintervall"
@@ -35,6 +35,9 @@ func findSettings(rows []row, start int, beside []int, separator byte) []setting
 			s := setting{name: cleanText(cell), value: cleanText(r.cell(j + 1)), row: r, at: j}
 			if k := strings.IndexAny(s.name, ":="); k > 0 && k < len(s.name)-1 {
 				s.name, s.value = s.name[:k], s.name[k+1:]
+				if separator == ',' && isCutNumber(s.value, r.cell(j+1)) {
+					s.value += "," + cleanText(r.cell(j+1))
+				}
 			} else if i+1 < start && classify(r.cell(j+1)) != numberCell && rows[i+1].kind(j) == numberCell {
 				s.value = cleanText(rows[i+1].cell(j))
 			} else if unit := cleanText(r.cell(j + 2)); isUnit(unit) {
@@ -50,6 +53,13 @@ func findSettings(rows []row, start int, beside []int, separator byte) []setting
 		}
 	}
 	return settings
+}
+
+// isCutNumber reports whether a comma parted a number such as 48,000 or 0,5.
+func isCutNumber(before string, after []byte) bool {
+	before = strings.TrimSpace(before)
+	n := countDigits([]byte(before))
+	return n == len(before) && n > 0 && n <= 3 && (countDigits(after) == 3 || before == "0" && countDigits(after) > 0)
 }
 
 // key returns the setting's name squeezed, and the unit in that name.
@@ -68,17 +78,37 @@ func (s setting) number(mark byte) (float64, string) {
 	if i := strings.IndexByte(text, ':'); i > 0 && unicode.IsLetter(rune(text[0])) { // one value for each channel
 		text = strings.TrimSpace(text[i+1:])
 	}
-	end := strings.IndexFunc(text+"!", func(r rune) bool { return !strings.ContainsRune("0123456789+-.,eE", r) })
-	digits := []byte(strings.TrimRight(text[:end], ".,"))
+	if clock, ok := parseStamp([]byte(text), true); ok && !clock.hasDate && strings.Count(text, ":") == 2 {
+		return clock.since(0), "s"
+	}
+	x, rest := leadingNumber(text, mark)
+	if below, ok := strings.CutPrefix(rest, "/"); ok && countDigits([]byte(below)) > 0 {
+		var divisor float64
+		divisor, rest = leadingNumber(below, mark)
+		x /= divisor
+	}
+	if strings.HasPrefix(rest, ":") {
+		return 0, ""
+	}
+	unit, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	return x, strings.Trim(unit, ".,;()[]\"")
+}
+
+// leadingNumber returns the number that starts text, or 0, and the rest.
+func leadingNumber(text string, mark byte) (float64, string) {
+	end := 0
+	for end < len(text) && (strings.IndexByte("0123456789+-.,eE'", text[end]) >= 0 || strings.HasPrefix(text[end:], " 000")) {
+		end++
+	}
+	digits := []byte(strings.TrimRight(text[:end], ".,'"))
 	d, ok := parseNumber(digits, mark)
 	if !ok {
 		d, ok = parseNumber(digits, '.'+','-mark)
 	}
-	if !ok || strings.HasPrefix(text[end:], ":") {
+	if !ok {
 		return 0, ""
 	}
-	unit, _, _ := strings.Cut(strings.TrimSpace(text[end:]), " ")
-	return d.float(), strings.Trim(unit, ".,;()[]\"")
+	return d.float(), text[end:]
 }
 
 // hertz returns the value of a unit of rate such as kHz or MSa/s, or 0.
@@ -110,7 +140,7 @@ func statedRate(settings []setting, mark byte) (float64, setting) {
 			unit = ownUnit
 		}
 		switch {
-		case isRate:
+		case isRate && timeUnit(unit) == 0: // loggers also call their step a rate
 			x *= hertz(unit)
 		case unit == "":
 			x = 1 / x

@@ -11,7 +11,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/signal"
@@ -33,7 +32,8 @@ type table struct {
 	text    text
 	head    []byte
 	options Options
-	keep    int // the most numbers to hold in memory
+	keep    int  // the most numbers to hold in memory
+	turned  bool // the text has the file's rows as its columns
 }
 
 // Open reads the layout of a table and, unless it is read live, scans
@@ -58,6 +58,9 @@ func openFile(ctx context.Context, in *input.Input, options Options, keep int) (
 	if err != nil {
 		return nil, err
 	}
+	if t.turned {
+		s.infer("the samples run along the lines, so each line of the file counts as a column")
+	}
 	info := s.info()
 	info.Rate, info.Times = when.rate, when.times
 	s.notes(func(_, format string, args ...any) {
@@ -70,24 +73,15 @@ func openFile(ctx context.Context, in *input.Input, options Options, keep int) (
 	return &longTable{info: info, in: in, text: t.text, layout: s.layout, rows: s.solid, checkpoints: s.checkpoints, gaps: when.gaps}, nil
 }
 
-// readHead reads the first lines. A table that is a single row is turned into a column.
+// readHead reads the first lines. A table whose rows are its channels is turned.
 func (t *table) readHead(ctx context.Context) error {
 	head, whole, err := t.text.head(ctx)
 	if err != nil {
 		return err
 	}
 	t.head = head
-	lines := slices.DeleteFunc(splitLines(head, 4), isBlank)
-	if len(lines) != 1 || !whole && len(lines[0]) < len(bytes.TrimSpace(head)) {
-		return nil
-	}
-	if separator, _ := chooseSeparator(lines); separator != noSeparator {
-		line := bytes.TrimSpace(lines[0])
-		if separator == blanks {
-			line = bytes.Join(bytes.Fields(line), []byte{blanks})
-		}
-		t.head = append(bytes.ReplaceAll(line, []byte{separator}, []byte("\n")), '\n')
-		t.text = newText(input.Bytes(t.head).From, nil)
+	if turned := turnRows(head, whole); turned != nil {
+		t.head, t.text, t.turned = turned, newText(input.Bytes(turned).From, nil), true
 	}
 	return nil
 }

@@ -154,8 +154,8 @@ func (s *survey) order() error {
 	if slices.IsSorted(s.stamps) {
 		return nil
 	}
-	if s.axis.wraps && unwrap(s.stamps) {
-		s.infer("the time of day passes midnight")
+	if s.axis.wraps && unwrap(s.stamps, float64(s.axis.origin)) {
+		s.infer("the clock starts again, as at midnight, and the time is counted on")
 		return nil
 	}
 	if s.kept && s.sortRows() {
@@ -168,15 +168,25 @@ func (s *survey) order() error {
 	return fmt.Errorf("%s, as when several runs share a file or the clocks change: split the file there, or pass --rate to ignore the stamps", where)
 }
 
-// unwrap adds a day at each midnight, and reports whether the stamps then ascend.
-func unwrap(stamps []float64) bool {
+// unwrap adds a turn of the clock each time it starts again, and reports whether
+// the stamps then ascend.
+func unwrap(stamps []float64, origin float64) bool {
+	turn := float64(day)
+	switch earliest, latest := origin+slices.Min(stamps), origin+slices.Max(stamps); {
+	case latest < 3600 && latest >= 3540: // a spreadsheet shows only 59:59.9
+		turn = 3600
+	case earliest >= 3600 && latest < 13*3600 && latest-earliest >= 11*3600: // 12:59 comes before 1:00
+		turn = day / 2
+	case latest >= 59*3600 && latest < 60*3600: // 59:59, read as hours and minutes
+		turn = 60 * 3600
+	}
 	unwrapped := slices.Clone(stamps)
-	days := 0.0
+	turns := 0.0
 	for i := 1; i < len(stamps); i++ {
-		if stamps[i] < stamps[i-1]-day/2 {
-			days++
+		if stamps[i] < stamps[i-1]-turn/2 {
+			turns++
 		}
-		unwrapped[i] += days * day
+		unwrapped[i] += turns * turn
 	}
 	ok := slices.IsSorted(unwrapped)
 	if ok {

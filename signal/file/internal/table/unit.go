@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -60,12 +61,19 @@ const baseUnits = "V A W Hz Pa N g G T m s Ω ohm Ohm J K bar rad Sa S sps SPS V
 
 // splitPrefix returns a unit without its SI prefix, and the prefix's power of ten.
 func splitPrefix(unit string) (string, int) {
-	for i, prefix := range [...]string{"p", "n", "u", "µ", "m", "k", "K", "M", "G"} {
-		if base, ok := strings.CutPrefix(unit, prefix); ok && among(baseUnits, base) {
-			return base, [...]int{-12, -9, -6, -6, -3, 3, 3, 6, 9}[i]
-		}
+	_, n := utf8.DecodeRuneInString(unit)
+	if power := prefixPower(unit[:n]); power != 0 && among(baseUnits, unit[n:]) {
+		return unit[n:], power
 	}
 	return unit, 0
+}
+
+// prefixPower returns the power of ten of an SI prefix, or 0 for any other word.
+func prefixPower(word string) int {
+	if i := slices.Index([]string{"p", "n", "u", "µ", "m", "k", "K", "M", "G"}, word); i >= 0 {
+		return [...]int{-12, -9, -6, -6, -3, 3, 3, 6, 9}[i]
+	}
+	return 0
 }
 
 // spelledUnit returns the symbol of a unit that is written as a word.
