@@ -64,9 +64,10 @@ func (q *request) ffmpegPath(ctx context.Context) (string, error) {
 		return q.name, nil
 	}
 	// An MP4 file may keep its index after its samples. A fragmented one, as
-	// streams are, has it at the start.
+	// streams are, has it at the start. ffmpeg seeks in a CAF file too.
 	head, err := q.in.Peek(ctx, 0, 128)
-	if err != nil || !hasAt(head, 4, "ftyp") || bytes.Contains(head, []byte("moov")) {
+	seeks := hasAt(head, 4, "ftyp") && !bytes.Contains(head, []byte("moov")) || hasAt(head, 0, "caff")
+	if err != nil || !seeks {
 		return "", err
 	}
 	return q.in.Spool(ctx)

@@ -58,6 +58,11 @@ func readNPY(ctx context.Context, q *request) (signal.Source, error) {
 			return nil, err
 		}
 	}
+	if channels > 1 && !t.complex && t.sample.Kind == pcm.Float {
+		if err := q.findArrayTime(ctx, layout, frames, &info); err != nil {
+			return nil, err
+		}
+	}
 	return pcm.New(q.in, layout, info)
 }
 

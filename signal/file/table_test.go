@@ -1,6 +1,7 @@
 package file_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -200,6 +201,35 @@ func TestClocks(t *testing.T) {
 			got.checkWarning(t, c.warning)
 		})
 	}
+}
+
+func TestStampsOfArrivalYieldToTheStatedRate(t *testing.T) {
+	text := []byte("%Sample Rate = 250 Hz\na,Timestamp\n")
+	for i := range 1000 {
+		text = fmt.Appendf(text, "%d,%.6f\n", i%7, 1.7e9+float64(i/10)*0.04+float64(i%10)*1e-5)
+	}
+	if got := load(t, "x.csv", text, file.Options{}); got.Rate != 250 || got.Times != nil {
+		t.Errorf("%d times at %v Hz, want none at 250", len(got.Times), got.Rate)
+	}
+}
+
+func TestArrayWithAColumnOfTimes(t *testing.T) {
+	var rows, times, want []float64
+	for i := range tableRows {
+		a, _ := sampleAt(i)
+		rows, times, want = append(rows, float64(i)/100, a), append(times, float64(i)/100), append(want, a)
+	}
+	array := func(data []float64, shape ...int) []byte {
+		var out bytes.Buffer
+		if err := file.WriteNPY(&out, shape, data); err != nil {
+			t.Fatal(err)
+		}
+		return out.Bytes()
+	}
+	load(t, "x.npy", array(rows, tableRows, 2), file.Options{}).check(t, 100, want, 0)
+	load(t, "x.npy", array(append(times, want...), 2, tableRows), file.Options{}).check(t, 100, want, 0)
+	rows[len(rows)-2] = 9
+	load(t, "x.npy", array(rows, tableRows, 2), file.Options{}).checkWarning(t, "rises")
 }
 
 func TestSamplesAlongTheLines(t *testing.T) {

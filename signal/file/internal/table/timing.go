@@ -70,6 +70,12 @@ func (t *table) findTiming(ctx context.Context, s *survey) (timing, error) {
 			return result, nil
 		}
 	}
+	// A sensor that sends packets has its rows stamped as they arrive, many at once.
+	mean := span / float64(len(s.stamps)-1)
+	if medianStep(s.stamps) < mean/4 && math.Abs(mean*s.axis.unit*s.statedRate-1) < 0.02 {
+		s.warn("the time stamps come in bursts, so they are taken as times of arrival, and the rows as evenly spaced at the stated rate")
+		return s.statedTiming(), nil
+	}
 	return s.unevenTiming(), nil
 }
 
