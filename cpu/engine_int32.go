@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
@@ -18,6 +19,7 @@ func singleKernels(isa kernel.ISA) *tensorKernels[float32] {
 // the ones that only move elements serve both.
 func wholeKernels(isa kernel.ISA) *tensorKernels[int32] {
 	k, v := floatKernels[float32](isa), kernel.NewWhole[float32](isa)
+	k.wideSum = wideSum(k.lanes, k.sum, v)
 	k.sum = foldKernels[float32]{v.Sum, v.SumRows}
 	k.largest = foldKernels[float32]{v.Largest, v.LargestRows}
 	k.smallest = foldKernels[float32]{v.Smallest, v.SmallestRows}
@@ -36,6 +38,26 @@ func wholeKernels(isa kernel.ISA) *tensorKernels[int32] {
 	}
 	// The two types differ only in what their kernels' pointers point to.
 	return (*tensorKernels[int32])(unsafe.Pointer(k))
+}
+
+// wideSum returns the kernel that sums int32 values without wrapping. A wrapped sum
+// has the low 32 bits right, and a float32 sum of one tile is near enough to tell the rest.
+func wideSum(lanes int, floats foldKernels[float32], v *kernel.Whole[float32]) func(x, spare []float32) (int64, int) {
+	return func(x, spare []float32) (sum int64, done int) {
+		for len(x)-done >= 4*maxLanes {
+			quads, tile := min(len(x)-done, len(spare))/(4*lanes), &x[done]
+			v.Sum(&spare[0], tile, quads, 0)
+			var low int32
+			for _, part := range spare[:lanes] {
+				low += int32(math.Float32bits(part))
+			}
+			v.ToFloat(&spare[0], tile, tile, tile, 4*quads, 0)
+			floats.along(&spare[0], &spare[0], quads, 0)
+			rough := int64(combineRun(tensor.OpAdd, 0.0, spare[:lanes]))
+			sum, done = sum+rough+int64(low-int32(rough)), done+4*quads*lanes
+		}
+		return sum, done
+	}
 }
 
 // throughFloats returns the kernel that takes int32 values through a float32 function of one operand.

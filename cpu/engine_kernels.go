@@ -30,6 +30,7 @@ type tensorKernels[T tensor.Element] struct {
 	evens, backward func(dst, x *T, vectors int)
 
 	sum, largest, smallest foldKernels[T]
+	wideSum                func(x, spare []T) (sum int64, done int) // of all but the last few values; int32 only
 	dot                    func(dst, x, y *T, quads, rest int)
 	scaleRows              func(dst, x *T, pitch, vectors int, scales *T)
 	deal                   func(dst, x, soon *T, pieces, pitch int)

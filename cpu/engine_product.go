@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"slices"
+
 	"github.com/spectrum/spectrum/cpu/internal/kernel"
 	"github.com/spectrum/spectrum/signal/tensor"
 )
@@ -12,6 +14,12 @@ const (
 	productBytes = 256 << 10                       // of the block of B
 	productWidth = productBytes / 4 / productDepth // at most
 	maxTileRows  = 12
+
+	// A result of up to smallResult values is also cut along the depth, into
+	// at most maxSections that are each at least sectionDepth deep.
+	smallResult  = 128 * 128
+	maxSections  = 16
+	sectionDepth = 16 * productDepth
 )
 
 // A multiplication is a product job cut into rectangles of the result.
@@ -20,7 +28,11 @@ type multiplication[T tensor.Element] struct {
 	kernels       *tensorKernels[T]
 	alpha, beta   scalarOperand[T]
 	rows, columns int // of a piece
-	across        int
+	across, down  int
+	depth         int  // of a section
+	sums          []T  // where the sections put their results, one after another
+	partial       []T  // sums, if there are several sections
+	tall          bool // see isTall
 	workers       workforce[productBuffers[T]]
 }
 
@@ -40,20 +52,52 @@ func (e *typedEngine[T, W]) runProduct(job tensor.ProductJob) {
 	p.ProductJob, p.kernels = job, e.kernels
 	p.Dst.Strides[0], p.Dst.Strides[1] = job.N, 1
 	// A narrow result wastes most of each tile, and a band of A that is short or lies across its memory is slow to pack.
-	if job.N <= e.kernels.tileColumns/2 && job.M > 4*job.N && (job.K < shortRun || job.A.Strides[1] != 1) {
+	if p.tall = p.isTall(); !p.tall && job.N <= e.kernels.tileColumns/2 && job.M > 4*job.N && (job.K < shortRun || job.A.Strides[1] != 1) {
 		p.transpose()
 	}
-	p.alpha.set(T(job.Alpha))
-	p.beta.set(T(job.Beta))
+	sections := p.cutDepth()
+	p.alpha.set(T(p.Alpha))
+	p.beta.set(T(p.Beta))
 	tileRows, tileColumns := e.kernels.tileRows, e.kernels.tileColumns
 	p.columns = min(p.N, productBytes/productDepth/job.Dst.Type.Size()/tileColumns*tileColumns)
 	p.across = ceilDiv(p.N, p.columns)
 	// Each piece packs its blocks of B anew, so rows are cut only to keep cores busy.
-	down := ceilDiv(4*e.threads, p.across)
+	down := ceilDiv(4*e.threads, p.across*sections)
 	p.rows = max(ceilDiv(p.M, down*tileRows), 8) * tileRows
-	p.workers.spread(p, e.threads, ceilDiv(p.M, p.rows)*p.across, ceilDiv(32*grainSize, min(p.M, p.rows)*p.columns*p.K))
-	p.ProductJob = tensor.ProductJob{}
+	p.down = ceilDiv(p.M, p.rows)
+	work := max(min(p.M, p.rows), tileRows) * max(p.columns, tileColumns) * p.depth
+	p.workers.spread(p, e.threads, sections*p.down*p.across, ceilDiv(32*grainSize, work))
+	if sections > 1 {
+		p.joinSections(elementsOf[T](&job.Dst)[:p.M*p.N], T(job.Beta))
+	}
+	p.ProductJob, p.sums = tensor.ProductJob{}, nil
 	e.products.put(p)
+}
+
+// cutDepth returns the number of sections. It depends on the shape alone, so that sums round alike on any number of cores.
+func (p *multiplication[T]) cutDepth() int {
+	p.depth, p.sums = p.K, memoryOf[T](&p.Dst)
+	if p.M*p.N > smallResult || p.K < 2*sectionDepth {
+		return 1
+	}
+	p.depth = max(ceilDiv(p.K, maxSections*productDepth)*productDepth, sectionDepth)
+	sections := ceilDiv(p.K, p.depth)
+	p.partial = slices.Grow(p.partial[:0], sections*p.M*p.N)[:sections*p.M*p.N]
+	p.sums, p.Dst.Offset, p.Beta = p.partial, 0, 0
+	return sections
+}
+
+// joinSections sets dst to beta times itself, plus the results of all sections.
+func (p *multiplication[T]) joinSections(dst []T, beta T) {
+	if beta == 0 {
+		clear(dst)
+	}
+	for i := range dst {
+		dst[i] *= beta
+	}
+	for section := range slices.Chunk(p.partial, len(dst)) {
+		combineRow(tensor.OpAdd, dst, section)
+	}
 }
 
 // transpose restates the job as Dstᵀ = Bᵀ·Aᵀ.
@@ -67,18 +111,33 @@ func (p *multiplication[T]) transpose() {
 func (p *multiplication[T]) RunPieces(buffers *productBuffers[T], lo, hi int) {
 	tileRows := p.kernels.tileRows
 	for piece := lo; piece < hi; piece++ {
-		top, left := piece/p.across*p.rows, piece%p.across*p.columns
+		section, top, left := piece/p.across/p.down, piece/p.across%p.down*p.rows, piece%p.across*p.columns
 		bottom, width := min(top+p.rows, p.M), min(p.columns, p.N-left)
-		for k := 0; k < p.K; k += productDepth {
-			depth := min(productDepth, p.K-k)
+		if p.isTiny() {
+			p.multiplyTiny(section, buffers)
+			continue
+		}
+		if p.tall {
+			top = p.multiplyTall(top, bottom, buffers)
+		}
+		first, end := section*p.depth, min((section+1)*p.depth, p.K)
+		for k := first; k < end; k += productDepth {
+			depth := min(productDepth, end-k)
 			p.packBlock(buffers.block[:], k, depth, left, width)
 			for row := top; row < bottom; row += tileRows {
 				height := min(tileRows, bottom-row)
 				p.packBand(buffers, row, height, k, depth)
-				p.sweep(part(&p.Dst, row, height, left, width), k == 0, depth, buffers)
+				p.sweep(p.result(section, row, height, left, width), k == first, depth, buffers)
 			}
 		}
 	}
+}
+
+// result returns a rectangle of a section's sums.
+func (p *multiplication[T]) result(section, row, rows, column, columns int) rectangle {
+	out := part(&p.Dst, row, rows, column, columns)
+	out.offset += section * p.M * p.N
+	return out
 }
 
 // part returns a rectangle of a matrix operand.
@@ -118,7 +177,7 @@ func (p *multiplication[T]) packBand(buffers *productBuffers[T], row, height, k,
 // result, which the first sweep scales by beta. Whole tiles work where they lie,
 // and the rest in the edge buffer.
 func (p *multiplication[T]) sweep(out rectangle, first bool, depth int, buffers *productBuffers[T]) {
-	dst, step, inPlace := memoryOf[T](&p.Dst), p.kernels.tileColumns, out
+	dst, step, inPlace := p.sums, p.kernels.tileColumns, out
 	if inPlace.columns = out.columns / step * step; out.rows < p.kernels.tileRows || out.columnStride != 1 {
 		inPlace.columns = 0
 	}

@@ -31,6 +31,9 @@ type reduction[T tensor.Element, W float64 | int64] struct {
 	neutral, length  scalarOperand[T]
 	wide             bool // the sum is of int32 values, and must not wrap
 	indexed          bool
+	short            bool // see isShort
+	spacing, pitch   int  // of the source: between blocks, and between rows
+	blocks           int  // in a piece of a short reduction
 	strips, sections int
 	sectionRows      int
 	partial          outcome[W] // by section, then by element of Dst
@@ -49,28 +52,43 @@ func (o outcome[W]) slice(lo, n int) outcome[W] {
 
 type stripBuffers[T tensor.Element, W float64 | int64] struct {
 	folded    [stripWidth]T
+	spare     [tileSize]T
 	values    [stripWidth]W
 	positions [stripWidth]int32
+	repeated  scalarOperand[T]
 	tail      tail[T]
 }
 
 func (e *typedEngine[T, W]) runReduce(job tensor.ReduceJob) {
 	r := e.reduces.get()
 	r.ReduceJob, r.kernels, r.indexed = job, e.kernels, job.Index.Buffer != nil
+	r.spacing, r.pitch = job.Src.Strides[0], job.Src.Strides[1]
 	r.chooseOp()
+	if r.short = r.isShort(); r.short {
+		pieces := r.cutShort()
+		r.workers.spread(r, e.threads, pieces, ceilDiv(grainSize, r.blocks*r.Length*min(r.Inner, tileSize)))
+	} else {
+		r.runStrips(e.threads)
+	}
+	r.ReduceJob = tensor.ReduceJob{}
+	e.reduces.put(r)
+}
+
+func (r *reduction[T, W]) runStrips(threads int) {
 	r.strips = ceilDiv(r.Inner, stripWidth)
 	width := min(r.Inner, stripWidth)
 	r.sectionRows = max(ceilDiv(r.Length, ceilDiv(enoughPieces, r.Outer*r.strips)), grainSize/width, foldDepth)
+	if r.Inner == 1 && r.pitch != 1 {
+		r.sectionRows = packedRun
+	}
 	r.sections = ceilDiv(r.Length, r.sectionRows)
 	if n := r.sections * r.Outer * r.Inner; r.sections > 1 && n > len(r.partial.values) {
 		r.partial = outcome[W]{make([]W, n), make([]int32, n)}
 	}
-	r.workers.spread(r, e.threads, r.Outer*r.sections*r.strips, ceilDiv(grainSize, min(r.Length, r.sectionRows)*width))
+	r.workers.spread(r, threads, r.Outer*r.sections*r.strips, ceilDiv(grainSize, min(r.Length, r.sectionRows)*width))
 	if r.sections > 1 {
 		r.joinSections()
 	}
-	r.ReduceJob = tensor.ReduceJob{}
-	e.reduces.put(r)
 }
 
 func (r *reduction[T, W]) chooseOp() {
@@ -93,6 +111,12 @@ func (r *reduction[T, W]) chooseOp() {
 
 func (r *reduction[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	src := elementsOf[T](&r.Src)
+	if r.short {
+		for piece := lo; piece < hi; piece++ {
+			r.reduceShort(buffers, src, piece)
+		}
+		return
+	}
 	if r.Inner == 1 {
 		r.reduceRows(buffers, src, lo, hi)
 		return
@@ -100,8 +124,8 @@ func (r *reduction[T, W]) RunPieces(buffers *stripBuffers[T, W], lo, hi int) {
 	for piece := lo; piece < hi; piece++ {
 		column, section, outer := piece%r.strips*stripWidth, piece/r.strips%r.sections, piece/r.strips/r.sections
 		width, at := min(stripWidth, r.Inner-column), outer*r.Inner+column
-		x := src[outer*r.Length*r.Inner+column:]
-		if r.Length <= foldDepth && width >= shortRun && !r.wide && !r.indexed {
+		x := src[outer*r.spacing+column:]
+		if r.Length <= foldDepth && width >= shortRun && !r.wide {
 			r.reduceFewRows(elementsOf[T](&r.Dst)[at:][:width], x, buffers)
 			continue
 		}
@@ -136,22 +160,22 @@ func (r *reduction[T, W]) start(out outcome[W], position int) {
 func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buffers *stripBuffers[T, W]) {
 	r.start(out, first)
 	width := len(out.values)
-	if r.wide || r.indexed && r.Length < 4*foldDepth && width >= shortRun || (end-first)*width < foldDepth {
+	if r.wide || (end-first)*width < foldDepth {
 		row := first
 		for ; r.wide && row+4 <= end; row += 4 {
-			addFourRows(out.values, x[row*r.Inner:], r.Inner)
+			addFourRows(out.values, x[row*r.pitch:], r.pitch)
 		}
 		for ; row < end; row++ {
-			absorb(r.op, out, x[row*r.Inner:], row)
+			absorb(r.op, out, x[row*r.pitch:], row)
 		}
 		return
 	}
 	together := 1 // rows, which must be neighbours in memory
-	for width == r.Inner && 2*together*width <= foldWidth && 4*together <= end-first {
+	for width == r.pitch && 2*together*width <= foldWidth && 4*together <= end-first {
 		together *= 2
 	}
 	for row := first; row < end; row += together * foldDepth {
-		folded := r.fold(buffers.folded[:together*width], x[row*r.Inner:], min(together*foldDepth, end-row), together, &buffers.tail)
+		folded := r.fold(buffers.folded[:together*width], x[row*r.pitch:], min(together*foldDepth, end-row), together, &buffers.tail)
 		for ; len(folded) > 0; folded = folded[width:] {
 			absorb(r.op, out, folded, row)
 		}
@@ -162,16 +186,16 @@ func (r *reduction[T, W]) reduceStrip(out outcome[W], x []T, first, end int, buf
 // returns the few rows that are left. The accumulator is the second operand, which skips NaN.
 func (r *reduction[T, W]) fold(acc, x []T, rows, together int, tail *tail[T]) []T {
 	r.kernels.run(tensor.OpSet, acc, acc, r.neutral[:], &acc[0], tail)
-	row, width, pitch, vectors := 0, len(acc)/together, together*r.Inner, r.kernels.vectorsIn(len(acc))
+	row, width, pitch, vectors := 0, len(acc)/together, together*r.pitch, r.kernels.vectorsIn(len(acc))
 	for done := vectors * r.kernels.lanes; row+4*together <= rows; row += 4 * together {
-		values := x[row*r.Inner:]
+		values := x[row*r.pitch:]
 		r.fast.down(&acc[0], &values[0], pitch*sizeOf[T](), vectors)
 		for i := 0; i < 4 && done < len(acc); i++ {
 			combineRow(r.op, acc[done:], values[i*pitch+done:])
 		}
 	}
 	for ; row < rows; row += together {
-		r.combine(acc[:min(together, rows-row)*width], x[row*r.Inner:], tail)
+		r.combine(acc[:min(together, rows-row)*width], x[row*r.pitch:], tail)
 	}
 	for ; together > 1 && len(acc) >= 2*r.kernels.lanes; together /= 2 {
 		upper := acc[len(acc)/2:]
@@ -267,8 +291,8 @@ func (r *reduction[T, W]) finish(at int, out outcome[W]) {
 func (r *reduction[T, W]) pinpoint(at int, out outcome[W]) {
 	src, outer, column := elementsOf[T](&r.Src), at/r.Inner, at%r.Inner
 	for i, extreme := range out.values {
-		x, position := src[outer*r.Length*r.Inner+column:], int(out.positions[i])
-		for T(extreme) != r.neutral[0] && x[position*r.Inner] != T(extreme) {
+		x, position := src[outer*r.spacing+column:], int(out.positions[i])
+		for T(extreme) != r.neutral[0] && x[position*r.pitch] != T(extreme) {
 			position++
 		}
 		out.positions[i] = int32(position)

@@ -3,6 +3,7 @@ package cpu
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"testing"
 
@@ -33,6 +34,23 @@ func TestEngineStreamsLargeResults(t *testing.T) {
 	}
 	if want := slices.Concat([]int32{0, 0, 0}, slices.Repeat([]int32{n - 1}, n), []int32{0, 0, 0}); !slices.Equal(results, want) {
 		t.Errorf("the results start %v and end %v", results[:20], results[n-14:])
+	}
+}
+
+func TestEngineMeanOfHugeIntegersIsExact(t *testing.T) {
+	for _, isa := range kernel.Available() {
+		for _, centre := range []int32{math.MaxInt32 - 2500, math.MinInt32 + 2500, 0} {
+			values, mean := make([]int32, 5001), make([]int32, 1)
+			for i := range values {
+				values[i] = centre + int32(i-2500)
+			}
+			e := newEngine(options{isa: isa, threads: 1})
+			x, err1 := tensor.Wrap(e, values)
+			dst, err2 := tensor.Wrap(e, mean)
+			if err := errors.Join(err1, err2, tensor.Mean(dst, x)); err != nil || mean[0] != centre {
+				t.Errorf("%s: the mean is %d, want %d (error %v)", isa, mean[0], centre, err)
+			}
+		}
 	}
 }
 

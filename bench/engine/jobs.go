@@ -120,7 +120,23 @@ func (o *operands) reductions() []job {
 			add(" of columns of 4", quarter, o.x.Reshape(4, o.n*o.n/4), "x.reshape(4, -1)", "r.ravel()[:n * n // 4]", 0)
 		}
 	}
+	n := o.n
+	for _, length := range []int{4, 16, 64, 128} {
+		count := n * n / length
+		jobs = append(jobs, job{
+			fmt.Sprint("argmax of rows of ", length), false,
+			func() error {
+				return tensor.MaxIndex(head(o.r, count), head(o.k, count), o.x.Reshape(count, length), 1)
+			},
+			fmt.Sprintf("x.reshape(-1, %d).argmax(1)", length), "",
+		})
+	}
+	slice := o.x.Slice(1, 1, n-1)
 	return append(jobs,
+		job{"max of a slice", false, func() error { return tensor.Max(o.one, slice) }, "x[:, 1:-1].max()", ""},
+		job{"max of a slice's rows", false, func() error { return tensor.Max(o.w, slice, 1) }, "x[:, 1:-1].max(1, out=w)", ""},
+		job{"max of a slice's columns", false, func() error { return tensor.Max(head(o.w, n-2), slice, 0) }, "x[:, 1:-1].max(0, out=w[2:])", ""},
+		job{"sum of every other value", false, func() error { return tensor.Sum(o.one, o.x.Reshape(n*n/2, 2).Index(1, 0)) }, "x.ravel()[::2].sum(dtype=x.dtype)", ""},
 		job{"argmax", true, func() error { return tensor.MaxIndex(o.one, head(o.j, 1), o.x) }, "x.argmax()", "x.argmax()"},
 		job{"argmax of columns", true, func() error { return tensor.MaxIndex(o.w, o.j, o.x, 0) }, "x.argmax(0)", "torch.max(x, 0, out=(w, j))"},
 		job{"argmin of rows", true, func() error { return tensor.MinIndex(o.w, o.j, o.x, 1) }, "x.argmin(1)", "torch.min(x, 1, out=(w, j))"},
@@ -187,5 +203,6 @@ func (o *operands) products() []job {
 		product(n, n, n, false), product(n/2, n/2, n/2, false), product(n-min(49, n/2), n-3, n-min(111, n/2), true),
 		product(o.n, o.n, 1, false), product(1, o.n, o.n, false), product(1, o.n*o.n, 1, false),
 		product(o.n*o.n/4, 3, 3, false), product(4, o.n*o.n/4, 4, false),
+		product(2, o.n*o.n/8, 2, false), product(o.n*o.n/32, 8, 8, false),
 	}
 }

@@ -11,7 +11,7 @@ type operands struct {
 	n               int
 	x, y, r, s      tensor.Tensor // n×n; r and s take results
 	v, w, one       tensor.Tensor // of n, n and 1 values
-	i, j            tensor.Tensor // int32: n²/4 positions under 4, and room for n
+	i, j, k         tensor.Tensor // int32: n²/4 positions under 4, and room for n and n²/4
 	images, columns tensor.Tensor
 }
 
@@ -39,13 +39,13 @@ func newOperands(e tensor.Engine, typ tensor.Type, n int) *operands {
 	}
 	return &operands{
 		n: n, x: data(n, n), y: data(n, n), r: data(n, n), s: data(n, n), v: data(n), w: data(n), one: data(1),
-		i: uniform(tensor.Int32, 0, 3.99, n*n/4), j: uniform(tensor.Int32, 0, 0, n),
+		i: uniform(tensor.Int32, 0, 3.99, n*n/4), j: uniform(tensor.Int32, 0, 0, n), k: uniform(tensor.Int32, 0, 0, n*n/4),
 		images: data(4, 4, n/16, n/16), columns: data(36, n*n/64),
 	}
 }
 
 func (o *operands) close() {
-	for _, t := range []tensor.Tensor{o.x, o.y, o.r, o.s, o.v, o.w, o.one, o.i, o.j, o.images, o.columns} {
+	for _, t := range []tensor.Tensor{o.x, o.y, o.r, o.s, o.v, o.w, o.one, o.i, o.j, o.k, o.images, o.columns} {
 		check(t.Close())
 	}
 }

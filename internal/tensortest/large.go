@@ -29,9 +29,20 @@ func largeCases() []property {
 		}},
 		{"transposed Gemm", func(c *trial) { c.checkDenseProducts(72, 68, 40) }},
 		{"matrix times vector", func(c *trial) { c.checkDenseProducts(70, 1, 1100); c.checkDenseProducts(1, 1100, 70) }},
+		{"deep and thin Gemm", func(c *trial) {
+			c.checkDenseProducts(2, 3, 8500)
+			c.checkDenseProducts(3, 2, 600)
+			c.checkDenseProducts(13, 3, 8200)
+		}},
+		{"tall and thin MatMul", func(c *trial) {
+			c.dense = true
+			for _, n := range []int{4, 8} {
+				checkProduct(c, c.array(5000, n), 1, c.array(5000, n), c.array(n, n), 0)
+			}
+		}},
 		{"vector times vector", func(c *trial) { c.checkDenseProducts(1, 1, 70_001) }},
 	}
-	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}, {2, 5, 4203}}
+	shapes := [][]int{{1, 100_003, 1}, {3, 40_000, 1}, {700, 130, 1}, {9000, 9, 1}, {1, 40_001, 3}, {2, 300, 100}, {1, 70, 4200}, {2, 5, 4203}, {700, 6, 3}}
 	if testing.Short() {
 		cases, shapes = cases[:1], [][]int{{1, 33_001, 1}, {1, 5000, 3}}
 	}
@@ -40,6 +51,14 @@ func largeCases() []property {
 			c.dense = true
 			checkSums(c, shape, 1)
 			checkExtremes(c, shape, 1)
+		}})
+	}
+	for _, shape := range [][]int{{2, 9000}, {300, 70}} {
+		cases = append(cases, property{fmt.Sprint("reductions of views of ", shape), func(c *trial) {
+			for _, axes := range [][]int{{0}, {1}, {}} {
+				checkSums(c, shape, axes...)
+				checkExtremes(c, shape, axes...)
+			}
 		}})
 	}
 	return cases

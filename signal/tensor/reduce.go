@@ -122,7 +122,7 @@ func reduce(kind Reduction, dst, index, x Tensor, axes []int) error {
 	return fill(dst, 0)
 }
 
-// reduceAxes arranges x so that the reduced axes are neighbours in dense memory.
+// reduceAxes arranges x so that the reduced axes are neighbours.
 func reduceAxes(kind Reduction, dst, index, x Tensor, reduced [MaxRank]bool) error {
 	var tmp scratch
 	defer tmp.close()
@@ -134,12 +134,16 @@ func reduceAxes(kind Reduction, dst, index, x Tensor, reduced [MaxRank]bool) err
 	for lo > 0 && reduced[lo-1] {
 		lo--
 	}
+	staged := index.absent() && (kind != Average || x.at.Type != Int32)
+	if staged && hi-lo > 1 && x.shape[hi-1] >= longRow && !x.readable(lo, hi) && x.readable(hi-1, hi) {
+		lo = hi - 1
+	}
 	apart := slices.Contains(reduced[:lo], true)
 	switch {
-	case apart && index.absent() && (kind != Average || x.at.Type != Int32):
+	case apart && staged:
 		// A reduction of reductions moves far less memory than a transposed copy.
 		partial := tmp.alloc(x, slices.Concat(x.shape[:lo], x.shape[hi:x.rank])...)
-		if err := reduceBlock(kind, partial, index, tmp.dense(x), x.around(lo, hi)); err != nil {
+		if err := reduceBlock(kind, partial, index, x, lo, hi); err != nil {
 			return err
 		}
 		clear(reduced[lo:])
@@ -155,13 +159,51 @@ func reduceAxes(kind Reduction, dst, index, x Tensor, reduced [MaxRank]bool) err
 		}
 		x, lo, hi = x.Transpose(append(front, back...)...), len(front), x.rank
 	}
-	return reduceBlock(kind, dst, index, tmp.dense(x, dst, index), x.around(lo, hi))
+	return reduceBlock(kind, dst, index, x, lo, hi)
 }
 
-func reduceBlock(kind Reduction, dst, index, x Tensor, block Block) error {
+// longRow is the length from which reducing rows one by one costs less than packing them.
+const longRow = 8
+
+// steps returns the strides of t as a block around axes lo up to hi, if it has them.
+func (t Tensor) steps(lo, hi int) (strides [MaxRank]int, ok bool) {
+	block := t.around(lo, hi)
+	strides[0], strides[1], strides[2] = block.Length*block.Inner, block.Inner, 1
+	for i, axes := range [3][2]int{{0, lo}, {lo, hi}, {hi, t.rank}} {
+		part := t.strided(t.shape[axes[0]:axes[1]], t.at.Strides[axes[0]:axes[1]])
+		stride, even := part.spacing()
+		if part.Len() == 1 {
+			continue
+		}
+		if !even || stride < 0 {
+			return strides, false
+		}
+		strides[i] = stride
+	}
+	return strides, strides[2] == 1
+}
+
+// readable reports whether the engine can reduce axes lo up to hi of t where it lies.
+func (t Tensor) readable(lo, hi int) bool {
+	_, host := t.at.Buffer.(*HostBuffer)
+	_, ok := t.steps(lo, hi)
+	return t.isDense() || host && ok
+}
+
+// reduceBlock reduces axes lo up to hi.
+func reduceBlock(kind Reduction, dst, index, x Tensor, lo, hi int) error {
+	var tmp scratch
+	defer tmp.close()
+	if x.readable(lo, hi) {
+		x = tmp.apart(x, dst, index)
+	} else {
+		x = tmp.clone(x)
+	}
 	if err := cmp.Or(dst.err, x.err); err != nil {
 		return err
 	}
+	block := x.around(lo, hi)
+	x.at.Strides, _ = x.steps(lo, hi)
 	return intoDense(dst, false, func(dst Tensor) error {
 		return intoDense(index, false, func(index Tensor) error {
 			return x.engine.Reduce(ReduceJob{Block: block, Kind: kind, Dst: dst.at, Src: x.at, Index: index.at})

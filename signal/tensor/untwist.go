@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// untwist spares a copy of x if that is a transposed or flipped view of dense
-// memory. It puts the axes back in the memory's order and direction, and does the
+// untwist spares a copy of x if that is a transposed or flipped view.
+// It puts the axes back in the memory's order and direction, and does the
 // same to the results, which lack the reduced axes. Those keep their own order and
 // direction unless anyOrder is set. It returns where they now are.
 func untwist(x *Tensor, reduced [MaxRank]bool, anyOrder bool, results ...*Tensor) [MaxRank]bool {
@@ -32,7 +32,7 @@ func untwist(x *Tensor, reduced [MaxRank]bool, anyOrder bool, results ...*Tensor
 		flipped[len(kept)] = backward
 		kept = append(kept, axis-count(reduced[:axis]))
 	}
-	if !view.isDense() || !anyOrder && !slices.IsSorted(gone) {
+	if !anyOrder && !slices.IsSorted(gone) {
 		return reduced
 	}
 	*x = view
