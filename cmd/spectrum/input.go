@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -30,6 +31,8 @@ type input struct {
 // open returns the source of any name that the command line takes.
 func (in *input) open(ctx context.Context, name string, options file.Options) (signal.Source, error) {
 	switch {
+	case isGenerated(name) && (options.IQ || slices.ContainsFunc(options.Channels, func(c string) bool { return c != "1" && c != "ch1" })):
+		return nil, errors.New("a generated signal has one channel: leave out --channel and --iq")
 	case isGenerated(name):
 		return in.generate(name, options.Rate)
 	case name == "mic":

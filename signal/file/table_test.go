@@ -280,6 +280,7 @@ func TestCellsKeepTheirPlaces(t *testing.T) {
 		{"t,a,b\n0,1,2\n.1,,4\n.2,5\n.3,7,8\n", []float64{1, 2, nan, 4, 5, nan, 7, 8}, `line 3, column 2 ("a")`},
 		{"t,a\n0,\n.1,\n.2,5\n.3,#N/A\n.4,-∞\n.5,1\n", []float64{nan, nan, 5, nan, math.Inf(-1), 1}, "4 cells"},
 		{"a\n1.5\n\n3.5\nNaN\n2.5\n\n\n", []float64{1.5, nan, 3.5, nan, 2.5}, "line 3"},
+		{"t,a\n0,1\n.1,+9.90000000E+37\n.2,5\n.3,9.91e37\n.4,2\n", []float64{1, nan, 5, nan, 2}, "2 cells"},
 		{"a,b\n1.5,2\n,\n3.5,1\n,\n", []float64{1.5, 2, nan, nan, 3.5, 1}, "line 3"},
 		{"t,a\n0,1\n.1,2\n,3\n.3,4\n", []float64{1, 2, 3, 4}, "no time stamp"},
 		{"t,a\n0,1\n.1,2\n.2,3\nTotal,6\n", []float64{1, 2, 3}, "from 5 on"},

@@ -200,6 +200,10 @@ func (p pass) readValue(b *block, j int, cell []byte) (float64, bool) {
 	} else if x, ok = special(cell); !ok {
 		return 0, false
 	}
+	// SCPI instruments write an overload as ±9.9E+37, and no reading as 9.91E+37.
+	if size := math.Abs(x); size == 9.9e37 || size == 9.91e37 {
+		x = math.NaN()
+	}
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		b.note(&b.missing, j, cell)
 		b.blanks++

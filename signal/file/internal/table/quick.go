@@ -124,7 +124,7 @@ func (q *quickParser) row(frame []float64, text []byte, i int) (t float64, end i
 			t, i = q.other(s.action, text, i, t)
 		}
 		switch {
-		case i < 0 || d.exponent > 280: // which may overflow
+		case i < 0 || d.exponent > 17: // which may overflow, or mark an overload
 			return 0, -1
 		case s.action > readTime:
 		case s.action == readSample && d.isShort():
