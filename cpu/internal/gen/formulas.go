@@ -22,7 +22,7 @@ func newFormulas(k *ir.Kernel) formulas {
 	return formulas{k, 23, 127}
 }
 
-func byPrecision[T any](f formulas, single, double T) T {
+func byPrecision[T int | uint64 | float64 | []float64](f formulas, single, double T) T {
 	if f.Double() {
 		return double
 	}
