@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -50,6 +51,35 @@ func TestEngineMeanOfHugeIntegersIsExact(t *testing.T) {
 			if err := errors.Join(err1, err2, tensor.Mean(dst, x)); err != nil || mean[0] != centre {
 				t.Errorf("%s: the mean is %d, want %d (error %v)", isa, mean[0], centre, err)
 			}
+		}
+	}
+}
+
+// A box cut from a block is reduced layer by layer, and must give what a dense copy of it gives.
+func TestEngineReducesABoxLikeItsCopy(t *testing.T) {
+	e, values, random := New(Threads(2)).Engine(), make([]int32, 140*141*142), rand.New(rand.NewPCG(1, 2))
+	for i := range values {
+		values[i] = random.Int32N(1000)
+	}
+	block, err1 := tensor.Wrap(e, values)
+	dense, err2 := tensor.New(e, tensor.Int32, 130, 130, 130)
+	box := block.Reshape(140, 141, 142).Slice(0, 1, 131).Slice(1, 2, 132).Slice(2, 3, 133)
+	if err := errors.Join(err1, err2, tensor.Convert(dense, box)); err != nil {
+		t.Fatal(err)
+	}
+	for _, axes := range [][]int{{0}, {1}, {2}, {0, 1}, {1, 2}, {0, 2}, {0, 1, 2}} {
+		shape := []int{3, 130, 130}[:4-len(axes)]
+		var results [2][]int32
+		for i, x := range []tensor.Tensor{box, dense} {
+			out, err := tensor.New(e, tensor.Int32, shape...)
+			results[i] = make([]int32, out.Len())
+			sums, peaks, positions := out.Index(0, 0), out.Index(0, 1), out.Index(0, 2)
+			if err := errors.Join(err, tensor.Sum(sums, x, axes...), tensor.MaxIndex(peaks, positions, x, axes...), tensor.Download(results[i], out)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !slices.Equal(results[0], results[1]) {
+			t.Errorf("the results over axes %v differ", axes)
 		}
 	}
 }

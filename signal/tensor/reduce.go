@@ -135,7 +135,7 @@ func reduceAxes(kind Reduction, dst, index, x Tensor, reduced [MaxRank]bool) err
 		lo--
 	}
 	staged := index.absent() && (kind != Average || x.at.Type != Int32)
-	if staged && hi-lo > 1 && x.shape[hi-1] >= longRow && !x.readable(lo, hi) && x.readable(hi-1, hi) {
+	if staged && hi-lo > 1 && x.shape[hi-1] >= longRow && !x.readable(lo, hi) && (x.readable(hi-1, hi) || x.layerAxis(hi-1, hi) >= 0) {
 		lo = hi - 1
 	}
 	apart := slices.Contains(reduced[:lo], true)
@@ -162,8 +162,13 @@ func reduceAxes(kind Reduction, dst, index, x Tensor, reduced [MaxRank]bool) err
 	return reduceBlock(kind, dst, index, x, lo, hi)
 }
 
-// longRow is the length from which reducing rows one by one costs less than packing them.
-const longRow = 8
+const (
+	// longRow is the length from which reducing rows one by one costs less than packing them.
+	longRow = 8
+
+	// largeLayer is the fewest elements that repay a job of their own.
+	largeLayer = 1 << 14
+)
 
 // steps returns the strides of t as a block around axes lo up to hi, if it has them.
 func (t Tensor) steps(lo, hi int) (strides [MaxRank]int, ok bool) {
@@ -190,11 +195,33 @@ func (t Tensor) readable(lo, hi int) bool {
 	return t.isDense() || host && ok
 }
 
-// reduceBlock reduces axes lo up to hi.
+// layerAxis returns an axis outside lo up to hi that cuts t into large, readable layers, or -1.
+func (t Tensor) layerAxis(lo, hi int) int {
+	for axis, length := range t.dims() {
+		// Layers of interleaved elements would each read all of the memory.
+		if axis >= lo && axis < hi || t.Len()/length < largeLayer || t.at.Strides[axis] < longRow {
+			continue
+		}
+		if _, host := t.at.Buffer.(*HostBuffer); host && t.without(axis).readable(less(lo, axis), less(hi, axis)) {
+			return axis
+		}
+	}
+	return -1
+}
+
+// less returns where a boundary between axes lies once an axis is gone.
+func less(boundary, axis int) int {
+	if axis < boundary {
+		return boundary - 1
+	}
+	return boundary
+}
+
+// reduceBlock reduces axes lo up to hi: where x lies if it can, whole or layer by layer, and else in a copy.
 func reduceBlock(kind Reduction, dst, index, x Tensor, lo, hi int) error {
 	var tmp scratch
 	defer tmp.close()
-	if x.readable(lo, hi) {
+	if x.readable(lo, hi) || x.layerAxis(lo, hi) >= 0 {
 		x = tmp.apart(x, dst, index)
 	} else {
 		x = tmp.clone(x)
@@ -202,11 +229,31 @@ func reduceBlock(kind Reduction, dst, index, x Tensor, lo, hi int) error {
 	if err := cmp.Or(dst.err, x.err); err != nil {
 		return err
 	}
-	block := x.around(lo, hi)
-	x.at.Strides, _ = x.steps(lo, hi)
 	return intoDense(dst, false, func(dst Tensor) error {
 		return intoDense(index, false, func(index Tensor) error {
-			return x.engine.Reduce(ReduceJob{Block: block, Kind: kind, Dst: dst.at, Src: x.at, Index: index.at})
+			if !x.readable(lo, hi) {
+				return reduceLayers(kind, dst, index, x, lo, hi)
+			}
+			src := x.at
+			src.Strides, _ = x.steps(lo, hi)
+			return x.engine.Reduce(ReduceJob{Block: x.around(lo, hi), Kind: kind, Dst: dst.at, Src: src, Index: index.at})
 		})
 	})
+}
+
+func reduceLayers(kind Reduction, dst, index, x Tensor, lo, hi int) error {
+	axis := x.layerAxis(lo, hi)
+	kept, positions := axis, index
+	if axis >= hi {
+		kept -= hi - lo
+	}
+	for i := range x.shape[axis] {
+		if !index.absent() {
+			positions = index.Index(kept, i)
+		}
+		if err := reduceBlock(kind, dst.Index(kept, i), positions, x.Index(axis, i), less(lo, axis), less(hi, axis)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
