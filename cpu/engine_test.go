@@ -84,6 +84,19 @@ func TestEngineReducesABoxLikeItsCopy(t *testing.T) {
 	}
 }
 
+func TestEngineSumsEveryOtherColumn(t *testing.T) {
+	e, values, sums := New().Engine(), make([]int32, 10*16), make([]int32, 8)
+	for i := range values {
+		values[i] = int32(i % 16)
+	}
+	x, err1 := tensor.Wrap(e, values)
+	dst, err2 := tensor.Wrap(e, sums)
+	err := errors.Join(err1, err2, tensor.Sum(dst, x.Reshape(10, 8, 2).Index(2, 1), 0))
+	if want := []int32{10, 30, 50, 70, 90, 110, 130, 150}; err != nil || !slices.Equal(sums, want) {
+		t.Errorf("the sums are %v, want %v (error %v)", sums, want, err)
+	}
+}
+
 func TestEngineReusesItsMemory(t *testing.T) {
 	e, block := New(Threads(2)).Engine(), make([]float32, 1<<17)
 	x, err1 := tensor.Wrap(e, block)

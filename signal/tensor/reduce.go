@@ -209,6 +209,16 @@ func (t Tensor) layerAxis(lo, hi int) int {
 	return -1
 }
 
+// withGaps returns t with the elements that its last axis steps over, if those are few, and that step.
+func (t Tensor) withGaps() (filled Tensor, step int) {
+	last := max(t.rank-1, 0)
+	if step = t.at.Strides[last]; step < 2 || step > 4 || t.shape[last] < longRow {
+		return t, 1
+	}
+	t.shape[last], t.at.Strides[last] = (t.shape[last]-1)*step+1, 1
+	return t, step
+}
+
 // less returns where a boundary between axes lies once an axis is gone.
 func less(boundary, axis int) int {
 	if axis < boundary {
@@ -221,6 +231,15 @@ func less(boundary, axis int) int {
 func reduceBlock(kind Reduction, dst, index, x Tensor, lo, hi int) error {
 	var tmp scratch
 	defer tmp.close()
+	if filled, step := x.withGaps(); step > 1 && hi < x.rank && index.absent() && x.around(lo, hi).Length >= longRow && filled.readable(lo, hi) {
+		// Reducing the gaps too reads no more memory, and keeps to vector code.
+		all := tmp.alloc(x, slices.Concat(filled.shape[:lo], filled.shape[hi:x.rank])...)
+		if err := reduceBlock(kind, all, index, filled, lo, hi); err != nil {
+			return err
+		}
+		all.shape[all.rank-1], all.at.Strides[all.rank-1] = x.shape[x.rank-1], step
+		return run(dst, all)
+	}
 	if x.readable(lo, hi) || x.layerAxis(lo, hi) >= 0 {
 		x = tmp.apart(x, dst, index)
 	} else {
