@@ -16,14 +16,15 @@ type engine struct {
 	device  *Device
 	tilings []tiling
 
-	mu       sync.Mutex // guards the rest, and keeps the launches of one job together
-	queue    *Queue
-	spare    []Buffer // small buffers that tensors have given back
-	states   [2]Buffer
-	mapper   *Kernel
-	reducer  *Kernel
-	picker   *Kernel
-	products map[productVariant]*Kernel
+	mu           sync.Mutex // guards the rest, and keeps the launches of one job together
+	queue        *Queue
+	spare        []Buffer // small buffers that tensors have given back
+	states       [2]Buffer
+	mapper       *Kernel
+	reducer      *Kernel
+	shortReducer *Kernel
+	picker       *Kernel
+	products     map[productVariant]*Kernel
 }
 
 func newEngine(d *Device) *engine {

@@ -23,7 +23,7 @@ func init() {
 }
 
 func tensorVariants(info DeviceInfo) []Program {
-	programs := []Program{mapProgram(info), reduceProgram(info), pickProgram(info)}
+	programs := []Program{mapProgram(info), reduceProgram(info), shortReduceProgram(info), pickProgram(info)}
 	for i, t := range productTilings() {
 		programs = append(programs, productVariant{tiling: t, whole: i == 1}.program())
 	}
@@ -70,6 +70,8 @@ func checkTensors(_ context.Context, d *Device) error {
 			func(i int) float64 { return math.Hypot(entry(i, 0), entry(i, 1)) }),
 		expect("sum", tensor.Sum(vector, x, 1), vector,
 			func(i int) float64 { return columns * (entry(i, 0) + entry(i, columns-1)) / 2 }),
+		expect("short sum", tensor.Sum(vector, x.Slice(1, 0, 3), 1), vector,
+			func(i int) float64 { return 3 * entry(i, 1) }),
 		expect("gather", cmp.Or(tensor.MinIndex(vector, positions, x, 1), tensor.Gather(vector, x.Flip(1), positions, 1, -1)), vector,
 			func(i int) float64 { return entry(i, 0) }),
 		expect("product", tensor.MatMul(square, x, x.Transpose()), square, func(i int) (sum float64) {

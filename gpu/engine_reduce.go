@@ -12,6 +12,10 @@ func reduceProgram(info DeviceInfo) Program {
 	return Program{File: "tensor_reduce.h", Entry: "tensor_reduce", Threads: groupSize(info)}
 }
 
+func shortReduceProgram(info DeviceInfo) Program {
+	return Program{File: "tensor_reduce.h", Entry: "tensor_reduce_short", Threads: groupSize(info)}
+}
+
 // reduceParams mirrors the struct in tensor_reduce.h, and these are its modes.
 type reduceParams struct {
 	mode, whole, flip, resumed        uint32
@@ -32,6 +36,8 @@ const (
 	busColumns  = 64 // neighbouring columns that make full use of a memory access
 	busLanes    = 16 // the same along the last axis
 	stateBytes  = 8
+	shortLength = 4 // the longest axis that tensor_reduce_short takes
+	shortSpread = 4 // the results that each of its threads gives
 )
 
 func newReduceParams(job *tensor.ReduceJob) reduceParams {
@@ -77,10 +83,18 @@ func (p *reduceParams) divide(threads int) int {
 func (e *engine) Reduce(job tensor.ReduceJob) error {
 	return e.submit(func(q *Queue) error {
 		var tensors [3]Buffer
-		if err := cmp.Or(bind(tensors[:], &job.Dst, &job.Index, &job.Src), e.compileOnce(&e.reducer, reduceProgram)); err != nil {
+		kernel, program := &e.reducer, reduceProgram
+		if job.Length <= shortLength {
+			kernel, program = &e.shortReducer, shortReduceProgram
+		}
+		if err := cmp.Or(bind(tensors[:], &job.Dst, &job.Index, &job.Src), e.compileOnce(kernel, program)); err != nil {
 			return err
 		}
 		p := newReduceParams(&job)
+		if job.Length <= shortLength {
+			q.Launch(*kernel, (*kernel).Groups(ceilDiv(int(p.results), shortSpread)), Params(&p), tensors[:]...)
+			return nil
+		}
 		for pass := 0; ; pass++ {
 			groups := p.divide(e.reducer.Threads())
 			states, earlier := &e.states[pass%2], &e.states[1-pass%2]

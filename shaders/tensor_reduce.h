@@ -102,6 +102,50 @@ FN u64 scan_states(uint mode, DEVICE const u64 *x, uint inner, uint position, ui
   return state;
 }
 
+// The word that a finished state stands for.
+FN uint result_of(uint mode, u64 state, uint divisor, uint whole, uint flip) {
+  if (mode == REAL_SUM) return as_uint(as_float((uint)state) / (float)divisor);
+  if (mode == WHOLE_SUM) return (uint)((i64)state / (i64)divisor);
+  return value_of_rank((uint)(state >> 32), whole, flip);
+}
+
+// An axis of at most SHORT values is too little work for one thread, so each takes SPREAD results.
+#define SHORT 4u
+#define SPREAD 4u
+
+// Positions past the axis read its last value, so that no load waits for a branch.
+FN u64 scan_short(uint mode, DEVICE const uint *x, uint inner, uint count, uint whole, uint flip) {
+  u64 state = 0;
+  UNROLL for (uint i = 0; i < SHORT; i++) {
+    u64 next = state_of(mode, x[min(i, count - 1u) * inner], i, whole, flip);
+    state = combine(mode, state, i < count ? next : (u64)0);
+  }
+  return state;
+}
+
+KERNEL tensor_reduce_short(INOUT(uint, dst, 0), INOUT(uint, indices, 1), INOUT(uint, src, 2), PARAMS(ReduceParams, p, 3)) {
+  uint first = GROUP_ID * THREADS * SPREAD + LOCAL_ID, starts[SPREAD];
+  UNROLL for (uint i = 0; i < SPREAD; i++) {
+    uint result = min(first + i * THREADS, p.results - 1u);
+    starts[i] = p.src_offset + result + result / p.inner * (p.length - 1u) * p.inner;
+  }
+  u64 found[SPREAD];
+  if (p.mode == REAL_SUM) {
+    UNROLL for (uint i = 0; i < SPREAD; i++) found[i] = scan_short(REAL_SUM, src + starts[i], p.inner, p.length, 0u, 0u);
+  } else if (p.mode == WHOLE_SUM) {
+    UNROLL for (uint i = 0; i < SPREAD; i++) found[i] = scan_short(WHOLE_SUM, src + starts[i], p.inner, p.length, 1u, 0u);
+  } else {
+    UNROLL for (uint i = 0; i < SPREAD; i++) found[i] = scan_short(EXTREME, src + starts[i], p.inner, p.length, p.whole, p.flip);
+  }
+  UNROLL for (uint i = 0; i < SPREAD; i++) {
+    uint result = first + i * THREADS;
+    if (result < p.results) {
+      dst[p.dst_offset + result] = result_of(p.mode, found[i], p.divisor, p.whole, p.flip);
+      if (p.indexed != 0u) indices[p.index_offset + result] = ~(uint)found[i];
+    }
+  }
+}
+
 KERNEL tensor_reduce(INOUT(uint, dst, 0), INOUT(uint, indices, 1), INOUT(uint, src, 2), OUT(u64, states, 3),
                      IN(u64, earlier, 4), PARAMS(ReduceParams, p, 5)) {
   SHARED_ARRAY(u64, partial, THREADS);
@@ -138,12 +182,8 @@ KERNEL tensor_reduce(INOUT(uint, dst, 0), INOUT(uint, indices, 1), INOUT(uint, s
     state = partial[LOCAL_ID];
     if (p.sections > 1u) {
       states[(outer * p.sections + section) * p.inner + column] = state;
-    } else if (p.mode == REAL_SUM) {
-      dst[p.dst_offset + result] = as_uint(as_float((uint)state) / (float)p.divisor);
-    } else if (p.mode == WHOLE_SUM) {
-      dst[p.dst_offset + result] = (uint)((i64)state / (i64)p.divisor);
     } else {
-      dst[p.dst_offset + result] = value_of_rank((uint)(state >> 32), p.whole, p.flip);
+      dst[p.dst_offset + result] = result_of(p.mode, state, p.divisor, p.whole, p.flip);
       if (p.indexed != 0u) indices[p.index_offset + result] = ~(uint)state;
     }
   }
