@@ -60,7 +60,7 @@ func Compare(ctx context.Context, op Op, x Samples, reference Backend, others ..
 }
 
 func (c *Comparison) run(ctx context.Context, b Backend, x, want Samples) error {
-	job, err := prepare(ctx, b, c.Op, c.Precision, x)
+	job, err := prepare(ctx, b, c.Op, c.Precision, nil, x)
 	if err != nil {
 		return err
 	}

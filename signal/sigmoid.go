@@ -9,16 +9,32 @@ import (
 	"github.com/spectrum/spectrum/signal/tensor"
 )
 
-// prepareSigmoid readies the sigmoid of the real parts of x, and of any imaginary parts.
-func prepareSigmoid[T float32 | float64](ctx context.Context, b Backend, p Precision, x Samples) operation {
-	stride := 2
-	if x.Complex {
-		stride = 1
+// partStride returns the step between the parts of s that count: all of complex
+// samples, and otherwise the real ones.
+func (s Samples) partStride() int {
+	if s.Complex {
+		return 1
 	}
-	parts := raw.As[float64](x.Values)
-	src, dst := make([]T, len(parts)/stride), make([]T, len(parts)/stride)
+	return 2
+}
+
+// prepareSigmoid64 works on the parts where they lie. Its dst is zeros, or x's own values.
+func prepareSigmoid64(ctx context.Context, b Backend, dst []complex128, x Samples) operation {
+	run := func() (Timing, error) {
+		if err := ctx.Err(); err != nil {
+			return Timing{}, err
+		}
+		return timeSigmoid(b, raw.As[float64](dst), raw.As[float64](x.Values), x.partStride())
+	}
+	return operation{run, func() Samples { return Samples{dst, x.Complex} }, Float64}
+}
+
+// prepareSigmoid32 packs the parts first.
+func prepareSigmoid32(ctx context.Context, b Backend, x Samples) operation {
+	parts, stride := raw.As[float64](x.Values), x.partStride()
+	src, dst := make([]float32, len(parts)/stride), make([]float32, len(parts)/stride)
 	for i := range src {
-		src[i] = T(parts[i*stride])
+		src[i] = float32(parts[i*stride])
 	}
 	warm := false
 	run := func() (Timing, error) {
@@ -28,12 +44,12 @@ func prepareSigmoid[T float32 | float64](ctx context.Context, b Backend, p Preci
 		var compile Timing
 		if !warm { // A GPU compiles at the first launch, which is set-up and not kernel time.
 			var err error
-			if compile, err = timeSigmoid(b, dst[:1], src[:1]); err != nil {
+			if compile, err = timeSigmoid(b, dst[:1], src[:1], 1); err != nil {
 				return Timing{}, err
 			}
 			warm = true
 		}
-		timing, err := timeSigmoid(b, dst, src)
+		timing, err := timeSigmoid(b, dst, src, 1)
 		timing.Setup += compile.Total
 		timing.Total += compile.Total
 		return timing, err
@@ -46,11 +62,12 @@ func prepareSigmoid[T float32 | float64](ctx context.Context, b Backend, p Preci
 		}
 		return out
 	}
-	return operation{run, result, p}
+	return operation{run, result, Float32}
 }
 
-// timeSigmoid waits for the engine after each phase, to time them apart.
-func timeSigmoid[T float32 | float64](b Backend, dst, src []T) (Timing, error) {
+// timeSigmoid takes every stride-th value. It waits for the engine after each
+// phase, to time them apart.
+func timeSigmoid[T float32 | float64](b Backend, dst, src []T, stride int) (Timing, error) {
 	engine, start := b.Engine(), time.Now()
 	timing := Timing{Backend: b.Device().Backend}
 	phase := func(spent *time.Duration, err error) error {
@@ -59,12 +76,12 @@ func timeSigmoid[T float32 | float64](b Backend, dst, src []T) (Timing, error) {
 		timing.Total += *spent
 		return err
 	}
-	in, err := tensor.Wrap(engine, src)
+	in, err := tensor.Wrap(engine, src, len(src)/stride, stride)
 	if err != nil {
 		return timing, err
 	}
 	defer in.Close()
-	out, err := tensor.Wrap(engine, dst)
+	out, err := tensor.Wrap(engine, dst, len(dst)/stride, stride)
 	if err != nil {
 		return timing, err
 	}
@@ -72,7 +89,7 @@ func timeSigmoid[T float32 | float64](b Backend, dst, src []T) (Timing, error) {
 	err = errors.Join(
 		phase(&timing.Setup, nil),
 		phase(&timing.Upload, tensor.Upload(in, src)),
-		phase(&timing.Kernel, tensor.Sigmoid(out, in)),
+		phase(&timing.Kernel, tensor.Sigmoid(out.Index(1, 0), in.Index(1, 0))),
 		phase(&timing.Download, tensor.Download(dst, out)),
 	)
 	if b.Device().Double { // It worked in Go's own memory, so nothing was copied.

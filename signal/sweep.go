@@ -25,7 +25,7 @@ func Sweep(ctx context.Context, b Backend, op Op, sizes []int) ([]Point, error) 
 		for i, v := range testNoise(n) {
 			x.Values[i] = complex(float64(v), 0)
 		}
-		job, err := prepare(ctx, b, op, Float32, x)
+		job, err := prepare(ctx, b, op, Float32, nil, x)
 		return job.run, err
 	})
 }

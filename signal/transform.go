@@ -36,7 +36,12 @@ func (d Device) Best() Precision {
 // Transform returns op of the whole of x. It refuses a direct DFT that would
 // take over [maxDFTTime]. The sigmoid takes real and imaginary parts apart.
 func Transform(ctx context.Context, b Backend, op Op, p Precision, x Samples) (Samples, Timing, error) {
-	job, err := prepare(ctx, b, op, p, x)
+	return transformInto(ctx, b, op, p, nil, x)
+}
+
+// transformInto may put the result in spare, which is nil or x's own values.
+func transformInto(ctx context.Context, b Backend, op Op, p Precision, spare []complex128, x Samples) (Samples, Timing, error) {
+	job, err := prepare(ctx, b, op, p, spare, x)
 	if err != nil {
 		return Samples{}, Timing{}, err
 	}
@@ -63,7 +68,7 @@ func (o operation) finish() (Samples, error) {
 	return out, nil
 }
 
-func prepare(ctx context.Context, b Backend, op Op, p Precision, x Samples) (operation, error) {
+func prepare(ctx context.Context, b Backend, op Op, p Precision, spare []complex128, x Samples) (operation, error) {
 	if err := checkName("operation", cmp.Or(op, "none"), Ops()); err != nil {
 		return operation{}, err
 	}
@@ -74,21 +79,23 @@ func prepare(ctx context.Context, b Backend, op Op, p Precision, x Samples) (ope
 		return operation{}, fmt.Errorf("unknown precision %q: use float32 or float64", p)
 	case p == Float64 && !b.Device().Double:
 		return operation{}, ErrNoDouble
-	case op == Sigmoid && p == Float64:
-		return prepareSigmoid[float64](ctx, b, p, x), nil
-	case op == Sigmoid:
-		return prepareSigmoid[float32](ctx, b, p, x), nil
-	case p == Float64:
-		return prepareFourier(ctx, b.Transform64, op, p, x.Values)
+	case p == Float32 && op == Sigmoid:
+		return prepareSigmoid32(ctx, b, x), nil
+	case p == Float32:
+		return prepareFourier(ctx, b.Transform, op, p, make([]complex64, len(x.Values)), recast[complex64](x.Values))
+	case spare == nil || op.Direct(): // Timing a direct sum writes to dst before src is read.
+		spare = make([]complex128, len(x.Values))
 	}
-	return prepareFourier(ctx, b.Transform, op, p, recast[complex64](x.Values))
+	if op == Sigmoid {
+		return prepareSigmoid64(ctx, b, spare, x), nil
+	}
+	return prepareFourier(ctx, b.Transform64, op, p, spare, x.Values)
 }
 
 // A transformer is Backend.Transform or Backend.Transform64.
 type transformer[T complex64 | complex128] func(ctx context.Context, op Op, dst, src []T) (Timing, error)
 
-func prepareFourier[T complex64 | complex128](ctx context.Context, transform transformer[T], op Op, p Precision, src []T) (operation, error) {
-	dst := make([]T, len(src))
+func prepareFourier[T complex64 | complex128](ctx context.Context, transform transformer[T], op Op, p Precision, dst, src []T) (operation, error) {
 	if op.Direct() {
 		if err := checkDFTTime(ctx, transform, op, dst, src); err != nil {
 			return operation{}, err

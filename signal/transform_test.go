@@ -109,3 +109,16 @@ func TestCrossoverIgnoresALuckyWin(t *testing.T) {
 		t.Errorf("crossover at %d, want 4", got)
 	}
 }
+
+func TestConsumeGivesWhatTransformDoes(t *testing.T) {
+	for _, op := range signal.Ops() {
+		record := loadDemo(t)
+		want, err := record.Transform(t.Context(), cpu.New(), op, signal.Float64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := record.Consume(t.Context(), cpu.New(), op, signal.Float64); err != nil || !slices.Equal(got.Channels[0].Values, want.Channels[0].Values) {
+			t.Errorf("%s in place differs: %v", op, err)
+		}
+	}
+}

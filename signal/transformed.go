@@ -19,9 +19,22 @@ type Transformed struct {
 
 // Transform runs [Transform] on each channel.
 func (r *Record) Transform(ctx context.Context, b Backend, op Op, p Precision) (*Transformed, error) {
+	return r.transform(ctx, b, op, p, false)
+}
+
+// Consume is [Record.Transform] in half the memory. It may overwrite the record's samples.
+func (r *Record) Consume(ctx context.Context, b Backend, op Op, p Precision) (*Transformed, error) {
+	return r.transform(ctx, b, op, p, true)
+}
+
+func (r *Record) transform(ctx context.Context, b Backend, op Op, p Precision, inPlace bool) (*Transformed, error) {
 	t := &Transformed{Info: r.Info, Op: op, Precision: p}
 	for _, channel := range r.Channels {
-		out, timing, err := Transform(ctx, b, op, p, channel)
+		var spare []complex128
+		if inPlace {
+			spare = channel.Values
+		}
+		out, timing, err := transformInto(ctx, b, op, p, spare, channel)
 		if err != nil {
 			return nil, err
 		}

@@ -47,7 +47,7 @@ func (a *app) transform(ctx context.Context, sources []string, precision signal.
 		if precision == "" || precision == "best" {
 			precision = t.backend.Device().Best()
 		}
-		out, err := record.Transform(ctx, t.backend, a.op, precision)
+		out, err := record.Consume(ctx, t.backend, a.op, precision)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spectrum/spectrum/internal/figure"
 	"github.com/spectrum/spectrum/internal/label"
+	"github.com/spectrum/spectrum/internal/raw"
 	"github.com/spectrum/spectrum/internal/scale"
 	"github.com/spectrum/spectrum/signal"
 	"github.com/spectrum/spectrum/signal/file"
@@ -51,21 +52,30 @@ func transformedTable(t *signal.Transformed) table {
 
 // writeTransformedNPY writes shape (n,) for one channel, and otherwise (n, channels).
 func writeTransformedNPY(w io.Writer, t *signal.Transformed) error {
-	all := t.Channels[0]
-	shape := []int{len(all.Values)}
-	if width := len(t.Channels); width > 1 {
-		shape, all.Values = append(shape, width), make([]complex128, len(all.Values)*width)
+	const blockValues = 1 << 15
+	n, width := len(t.Channels[0].Values), len(t.Channels)
+	header, shape, parts := file.WriteNPYHeader[float64], []int{n}, 1
+	if width > 1 {
+		shape = append(shape, width)
+	}
+	if t.Channels[0].Complex {
+		header, parts = file.WriteNPYHeader[complex128], 2
+	}
+	err := header(w, shape)
+	frames := blockValues/width + 1
+	block := make([]float64, min(frames, n)*width*parts)
+	for first := 0; first < n && err == nil; first += frames {
+		count := min(frames, n-first)
 		for c, channel := range t.Channels {
-			for i, v := range channel.Values {
-				all.Values[i*width+c] = v
+			for i, v := range channel.Values[first : first+count] {
+				at := (i*width + c) * parts
+				block[at+parts-1] = imag(v) // For a real result, the next line overwrites this.
+				block[at] = real(v)
 			}
 		}
+		_, err = w.Write(raw.Bytes(block[:count*width*parts]))
 	}
-	if all.Complex {
-		return file.WriteNPY(w, shape, all.Values)
-	}
-	re, _ := all.Parts()
-	return file.WriteNPY(w, shape, re)
+	return err
 }
 
 func transformedFigure(t *signal.Transformed, peaks int) figure.Figure {

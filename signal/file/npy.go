@@ -149,16 +149,17 @@ func WriteNPY[T Element](w io.Writer, shape []int, data []T) error {
 	if count != len(data) || slices.ContainsFunc(shape, func(n int) bool { return n < 0 }) {
 		return fmt.Errorf("an array of shape %v cannot hold %d values", shape, len(data))
 	}
-	var zero T
-	descr := map[string]string{"float32": "<f4", "float64": "<f8", "complex64": "<c8", "complex128": "<c16"}[fmt.Sprintf("%T", zero)]
-	if err := writeNPYHeader(w, descr, shape); err != nil {
+	if err := WriteNPYHeader[T](w, shape); err != nil {
 		return err
 	}
 	_, err := w.Write(raw.Bytes(data))
 	return err
 }
 
-func writeNPYHeader(w io.Writer, descr string, shape []int) error {
+// WriteNPYHeader starts an array whose values the caller then writes, little-endian.
+func WriteNPYHeader[T Element](w io.Writer, shape []int) error {
+	var zero T
+	descr := map[string]string{"float32": "<f4", "float64": "<f8", "complex64": "<c8", "complex128": "<c16"}[fmt.Sprintf("%T", zero)]
 	var axes strings.Builder
 	for _, n := range shape {
 		fmt.Fprintf(&axes, "%d,", n)

@@ -85,7 +85,11 @@ func writeSamples(ctx context.Context, w io.Writer, t rawType, src signal.Source
 	var packed []byte
 	var count int64
 	err := eachBlock(ctx, src, func(values []float64) error {
-		packed = packed[:0]
+		if packed = packed[:0]; format.Encoding == signal.F32 {
+			packed = appendSingles(packed, values)
+		}
+		done := len(packed) / t.sample.Size
+		values, count = values[done:], count+int64(done)
 		for _, value := range values {
 			code, ok := encode(t.sample, format, value)
 			if !ok {
@@ -101,6 +105,18 @@ func writeSamples(ctx context.Context, w io.Writer, t rawType, src signal.Source
 		return err
 	})
 	return count / width, err
+}
+
+// appendSingles is the quick way to encode float32. It stops at the first value
+// that is not finite there.
+func appendSingles(packed []byte, values []float64) []byte {
+	for _, value := range values {
+		if !(math.Abs(value) <= math.MaxFloat32) {
+			break
+		}
+		packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(float32(value)))
+	}
+	return packed
 }
 
 // encode returns the bits that stand for value, and whether it is in range.
@@ -139,14 +155,14 @@ func writeArray(ctx context.Context, w io.Writer, src signal.Source) error {
 	if info.Frames < 0 {
 		return errors.New("a .npy file starts with its length, which this source does not know: write WAV, CSV or f64le")
 	}
-	descr, shape := "<f8", []int{int(info.Frames)}
+	header, shape := WriteNPYHeader[float64], []int{int(info.Frames)}
 	if info.Format.Complex {
-		descr = "<c16"
+		header = WriteNPYHeader[complex128]
 	}
 	if info.Format.Channels > 1 {
 		shape = append(shape, info.Format.Channels)
 	}
-	if err := writeNPYHeader(w, descr, shape); err != nil {
+	if err := header(w, shape); err != nil {
 		return err
 	}
 	return writeCounted(ctx, w, rawType{sample: pcm.Sample{Kind: pcm.Float, Size: 8}}, src, info.Frames)
