@@ -86,6 +86,22 @@ func TestPlansTakeBatches(t *testing.T) {
 	})
 }
 
+func TestRealPlansWorkOnDeviceMemory(t *testing.T) {
+	eachRig(t, func(r rig) {
+		const n, batch = 24, 3
+		plan, err := NewRealPlan(r.Device, n)
+		r.must(err)
+		defer plan.Close()
+		x, got := randomFloats(rand.New(rand.NewPCG(1, 1)), n*batch), make([]float32, n*batch)
+		q, bins := r.queue(), r.buffer((n/2+1)*batch*pointBytes, false)
+		samples, back := r.buffer(len(x)*floatBytes, false), r.buffer(len(x)*floatBytes, false)
+		r.must(q.Write(samples, raw.Bytes(x)))
+		plan.QueueForward(q, bins, samples)
+		plan.QueueInverse(q, back, bins)
+		expectClose(r, "round trip", q.Read(raw.Bytes(got), back), got, x)
+	})
+}
+
 func TestPlansWorkOnDeviceMemory(t *testing.T) {
 	eachRig(t, func(r rig) {
 		plan, err := NewPlan(r.Device, 128)
