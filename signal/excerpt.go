@@ -87,13 +87,10 @@ type excerpt struct {
 func openExcerpt(ctx context.Context, src Source, time Range) (*excerpt, error) {
 	info := src.Info()
 	from, to := time.bounds()
-	e := &excerpt{ctx: ctx, src: src, info: info, first: info.frameAt(from), length: UnknownLength}
+	e := &excerpt{ctx: ctx, src: src, info: info, first: info.frameAt(from), length: info.Length(time)}
 	e.limit = info.frameAt(to) - e.first
-	if info.Frames != UnknownLength {
-		e.length = min(e.limit, info.Frames-e.first)
-		if e.length <= 0 {
-			return nil, e.emptyError(time)
-		}
+	if e.length == 0 {
+		return nil, e.emptyError(time)
 	}
 	var err error
 	if e.frames, err = src.Frames(ctx, e.first); err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"math/cmplx"
 	"slices"
 )
@@ -112,9 +111,7 @@ func (r *Record) repair() {
 	r.Info.Warnings = warnings
 }
 
-func isFinite(v complex128) bool {
-	return math.Abs(real(v)) <= math.MaxFloat64 && math.Abs(imag(v)) <= math.MaxFloat64
-}
+func isFinite(v complex128) bool { return finite(real(v)) && finite(imag(v)) }
 
 func fillWithMean(values []complex128) (missing int) {
 	var sum complex128

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,22 +28,10 @@ const (
 
 func among(names, name string) bool { return slices.Contains(strings.Fields(names), name) }
 
-// Formats lists the usual values of Options.Format. Any of [Extensions] and any
+// Formats lists the usual values of Options.Format. Any extension that [Open] reads and any
 // SigMF data type, such as ci16_be, also serves.
 func Formats() []string {
 	return append(strings.Fields("wav aiff flac csv npy sigmf ffmpeg"), strings.Fields(rawNames)...)
-}
-
-// Extensions lists the extensions of the files that [Open] reads, in lower case
-// and with their dots.
-func Extensions() []string {
-	names := strings.Fields(strings.Join([]string{wavNames, aiffNames, tableNames, sigmfNames, ffmpegNames, rawNames, "flac npy raw pcm iq"}, " "))
-	names = slices.AppendSeq(names, maps.Keys(rawAliases()))
-	for i := range names {
-		names[i] = "." + names[i]
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 func unknownFormat(name string, known []string) error {
